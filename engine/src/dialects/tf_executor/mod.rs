@@ -1,0 +1,5 @@
+//! TensorFlow's dataflow graphs.
+
+use crate::Registry;
+
+pub(super) fn register(_registry: &mut Registry) {}

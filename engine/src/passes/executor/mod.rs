@@ -1,0 +1,5 @@
+//! Passes on dataflow graphs.
+
+use crate::Registry;
+
+pub(super) fn register(_registry: &mut Registry) {}

@@ -1,0 +1,5 @@
+//! Passes on the layout of tensors.
+
+use crate::Registry;
+
+pub(super) fn register(_registry: &mut Registry) {}

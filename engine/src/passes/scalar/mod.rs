@@ -1,0 +1,5 @@
+//! MLIR's general passes.
+
+use crate::Registry;
+
+pub(super) fn register(_registry: &mut Registry) {}

@@ -1,0 +1,5 @@
+//! Passes on TensorFlow's control flow and state.
+
+use crate::Registry;
+
+pub(super) fn register(_registry: &mut Registry) {}

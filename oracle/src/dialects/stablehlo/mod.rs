@@ -1,0 +1,5 @@
+//! StableHLO and MHLO.
+
+use crate::Semantics;
+
+pub(super) fn register(_semantics: &mut Semantics) {}

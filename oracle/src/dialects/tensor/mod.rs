@@ -1,0 +1,5 @@
+//! The `tensor` ops that TensorFlow's passes emit.
+
+use crate::Semantics;
+
+pub(super) fn register(_semantics: &mut Semantics) {}
