@@ -22,6 +22,7 @@ pub mod passes;
 pub mod pipeline;
 mod registry;
 pub mod rewrite;
+pub mod tensor;
 pub mod text;
 mod verifier;
 
