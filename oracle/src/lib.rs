@@ -10,12 +10,14 @@
 
 pub mod dialects;
 mod dominance;
+pub mod freedom;
 mod machine;
 mod race;
 mod refinement;
 mod run;
 mod semantics;
 mod stop;
+pub mod tensor;
 mod value;
 mod verdict;
 
@@ -34,6 +36,8 @@ pub mod prelude {
     pub use passfuzz_engine::ir::*;
     pub use passfuzz_engine::num::{Float, FloatKind, Int, ScalarType};
 
+    pub use crate::freedom::Tracking;
+    pub use crate::tensor::{OrStop, TensorValue};
     pub use crate::{
         Comparison, Machine, Mode, Object, Semantics, Step, Stop, StopKind, Val, ValueKind,
     };

@@ -107,7 +107,8 @@ impl Convolution {
         let (feature_groups, batch_groups) =
             (self.feature_groups as usize, self.batch_groups as usize);
         require!(
-            input[0] % batch_groups == 0 && kernel[0] % (feature_groups * batch_groups) == 0,
+            input[0].is_multiple_of(batch_groups)
+                && kernel[0].is_multiple_of(feature_groups * batch_groups),
             "the group count does not divide the batch or the output features"
         );
         require!(

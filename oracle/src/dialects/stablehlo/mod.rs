@@ -2,4 +2,6 @@
 
 use crate::Semantics;
 
-pub(super) fn register(_semantics: &mut Semantics) {}
+pub(super) fn register(semantics: &mut Semantics) {
+    crate::tensor::register(semantics);
+}
