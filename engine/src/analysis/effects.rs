@@ -27,6 +27,13 @@ pub fn is_removable(ir: &Ir, op: Op) -> bool {
     all_effects(ir, op, |effect| matches!(effect, Effect::Read(_) | Effect::Allocate))
 }
 
+impl Ir {
+    /// Whether `op` changes and makes nothing, so that running it twice in a row gives the same.
+    pub fn only_reads(&self, op: Op) -> bool {
+        all_effects(self, op, |effect| matches!(effect, Effect::Read(_)))
+    }
+}
+
 /// Whether `op` and the ops inside it end without undefined behaviour wherever they are run.
 pub fn is_speculatable(rewriter: &Rewriter, op: Op) -> bool {
     (rewriter.def(op).speculatable)(rewriter, op)

@@ -85,6 +85,11 @@ impl<'a> Rewriter<'a> {
         halted_if(self.observer.after_step(self.ir, step))
     }
 
+    /// Ends a step if there are edits since the last one.
+    pub fn commit_if_edited(&mut self, step: &'static Site) -> PassResult {
+        if self.has_uncommitted_edits() { self.commit(step) } else { Ok(()) }
+    }
+
     /// How many steps were committed.
     pub fn steps(&self) -> u64 {
         self.steps
