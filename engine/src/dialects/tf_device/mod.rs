@@ -1,5 +1,14 @@
-//! Regions that run on a device.
+//! TensorFlow's ops for placing work on devices.
 
-use crate::Registry;
+mod ops;
+mod syntax;
 
-pub(super) fn register(_registry: &mut Registry) {}
+pub use ops::*;
+
+use crate::{Dialect, Registry};
+
+static DIALECT: Dialect = Dialect::new("tf_device", &[OPS]);
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.add_dialect(&DIALECT);
+}

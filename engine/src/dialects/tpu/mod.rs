@@ -1,5 +1,15 @@
 //! The `tf` ops for TPU replication and host transfers.
 
-use crate::Registry;
+mod ops;
+mod roles;
 
-pub(super) fn register(_registry: &mut Registry) {}
+pub use ops::*;
+pub use roles::role;
+
+use crate::{Dialect, Registry};
+
+static DIALECT: Dialect = Dialect::new("tf", &[OPS]);
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.add_dialect(&DIALECT);
+}
