@@ -164,6 +164,8 @@ pub struct OpDef {
     pub generic_form: Option<GenericForm>,
     /// The dialect whose prefix the ops directly inside may leave out.
     pub default_dialect: Option<&'static str>,
+    /// Whether an op is printed in its custom syntax, if it has one.
+    pub custom_if: fn(&Ir, Op) -> bool,
     pub(crate) format: Option<&'static str>,
     pub(crate) syntax: Option<(ParseFn, PrintFn)>,
     pub(crate) compiled_format: OnceLock<Format>,
@@ -200,6 +202,7 @@ impl OpDef {
             verify_symbols: None,
             generic_form: None,
             default_dialect: None,
+            custom_if: |_, _| true,
             format: None,
             syntax: None,
             compiled_format: OnceLock::new(),
@@ -224,6 +227,7 @@ impl OpDef {
         verify_symbols(verify: fn(&Ir, Op, &SymbolTable) -> Verified) = Some(verify);
         generic_form(form: GenericForm) = Some(form);
         default_dialect(name: &'static str) = Some(name);
+        custom_if(test: fn(&Ir, Op) -> bool) = test;
         /// Declares the custom syntax; see [`Format`].
         format(format: &'static str) = Some(format);
         /// A custom syntax that a format cannot express. Both start after the op's name.

@@ -165,7 +165,7 @@ impl Printer<'_> {
         }
         let short = name.strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
         let shown = short.filter(|short| !short.contains('.')).unwrap_or(name);
-        match (self.options.generic, def.syntax, def.format_of()) {
+        match (self.options.generic || !(def.custom_if)(ir, op), def.syntax, def.format_of()) {
             (false, Some((_, print)), _) => print(self.text(shown), op),
             (false, None, Some(format)) => format.print(self.text(shown), op),
             _ => self.generic_form(op),

@@ -1,0 +1,5 @@
+//! Quantized programs.
+
+use crate::Catalog;
+
+pub(super) fn register(_catalog: &mut Catalog) {}

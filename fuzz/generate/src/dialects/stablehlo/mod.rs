@@ -1,0 +1,5 @@
+//! StableHLO programs.
+
+use crate::Catalog;
+
+pub(super) fn register(_catalog: &mut Catalog) {}

@@ -1,0 +1,5 @@
+//! Dataflow graphs.
+
+use crate::Catalog;
+
+pub(super) fn register(_catalog: &mut Catalog) {}

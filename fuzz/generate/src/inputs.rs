@@ -1,0 +1,106 @@
+//! Inputs for a program that came without any.
+
+use passfuzz_engine::ir::{Attr, AttrData, Ir, List, Type};
+use passfuzz_engine::num::{Float, Int};
+use passfuzz_oracle::{Input, Semantics};
+use rustc_hash::FxHashSet;
+
+use crate::Choices;
+
+/// The numbers that some modules mention: the likeliest places for their behaviour to change.
+#[derive(Default)]
+struct Mentioned {
+    ints: Vec<i128>,
+    floats: Vec<f64>,
+}
+
+impl Mentioned {
+    const ENOUGH: usize = 512;
+
+    fn add(&mut self, ir: &Ir) {
+        let attrs = ir.all_ops().flat_map(|op| ir.properties(op)).flatten();
+        for &attr in attrs.take(Self::ENOUGH) {
+            match ir.attr_data(attr) {
+                AttrData::Int(_, value) => self.ints.push(value.signed()),
+                AttrData::Float(value) => self.floats.push(value.to_f64()),
+                AttrData::DenseArray(_, values) => {
+                    self.ints.extend(values.iter().take(16).map(|&v| i128::from(v)))
+                }
+                AttrData::Dense(ty, words) => {
+                    let width = ir.element_type(*ty).int_width();
+                    self.ints.extend(
+                        words
+                            .iter()
+                            .take(16)
+                            .filter_map(|&w| Some(Int::new(width?, w.into()).signed())),
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A scalar near a mentioned number or near one of the `earlier` arguments.
+    fn near(&self, choices: &mut Choices, ir: &Ir, ty: Type, earlier: &[Attr]) -> Option<Attr> {
+        if let Some(kind) = ty.float_kind() {
+            let earlier = earlier.iter().filter_map(|&attr| Some(ir.as_float(attr)?.to_f64()));
+            let value = Float::from_f64(
+                kind,
+                choices.pick_from(self.floats.iter().copied().chain(earlier))?,
+            );
+            let bits = value.bits().wrapping_add_signed(choices.pick(&[0, 0, 1, -1]));
+            return Some(ir.float_attr(if choices.chance(20) {
+                value.negated()
+            } else {
+                Float::from_bits(kind, bits)
+            }));
+        }
+        let width = ty.int_width()?;
+        let earlier = earlier.iter().filter_map(|&attr| Some(ir.as_int(attr)?.signed()));
+        let all: Vec<_> = self.ints.iter().copied().chain(earlier).collect();
+        let mut any =
+            || choices.pick_from(all.iter().copied()).map(|value| Int::from_signed(width, value));
+        let (first, second) = (any()?, any()?);
+        let value = match choices.below(8) {
+            0 => first.wrapping_sub(second),
+            1 => first.wrapping_add(second),
+            2 => Int::signed_min(width).wrapping_sub(first),
+            _ => first,
+        };
+        Some(ir.int_attr(ty, choices.int_near(value)))
+    }
+}
+
+/// Up to `count` distinct inputs for the function `entry` with these `argument_types`. `modules`
+/// share a context, and their constants guide the search. Empty if no literal fits an argument.
+pub fn search_inputs(
+    semantics: &Semantics,
+    modules: &[&Ir],
+    (entry, argument_types): (Attr, &[Type]),
+    count: usize,
+    choices: &mut Choices,
+) -> Vec<Input> {
+    let ir = modules[0];
+    let mut mentioned = Mentioned::default();
+    modules.iter().for_each(|ir| mentioned.add(ir));
+    let (mut seen, mut inputs) = (FxHashSet::default(), Vec::new());
+    for attempt in 0..if argument_types.is_empty() { 1 } else { count } {
+        // Small numbers come first: they make loops short, sums exact and reports readable.
+        let small_percent = [100, 50, 0, 25][attempt % 4];
+        let mut arguments = List::new();
+        for &ty in argument_types {
+            let is_small = choices.chance(small_percent);
+            let literal = semantics.literal_type(ir, ty).and_then(|ty| {
+                let near = (!is_small && choices.chance(45))
+                    .then(|| mentioned.near(choices, ir, ty, &arguments));
+                near.flatten().or_else(|| choices.literal(ir, ty, is_small))
+            });
+            let Some(literal) = literal else { return Vec::new() };
+            arguments.push(literal);
+        }
+        if seen.insert(arguments.clone()) {
+            inputs.push(Input { entry, arguments });
+        }
+    }
+    inputs
+}
