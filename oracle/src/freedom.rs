@@ -160,7 +160,7 @@ impl FloatSet {
     }
 
     /// The ends of its negative and its positive part, and NaN if it has that.
-    fn corners(self) -> SmallVec<[f64; 5]> {
+    pub fn corners(self) -> SmallVec<[f64; 5]> {
         let mut corners = SmallVec::new();
         if self.has_numbers() {
             corners.push(self.low);

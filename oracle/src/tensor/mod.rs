@@ -51,6 +51,10 @@ impl TensorValue {
         Self::with_freedom(nominal, |_| Freedom::Undecided)
     }
 
+    pub fn undecided_if(self, is_open: bool) -> Self {
+        if is_open { Self::undecided(self.nominal) } else { self }
+    }
+
     /// `freedom` is asked about each row-major position.
     pub fn with_freedom(nominal: Tensor, freedom: impl FnMut(usize) -> Freedom) -> Self {
         let freedom = (0..nominal.len()).map(freedom).collect();
@@ -188,9 +192,14 @@ impl TensorValue {
     }
 
     /// The tensor whose elements are those of `scalars`, which have rank 0.
-    pub fn from_scalars(element: ScalarType, shape: &[usize], scalars: &[Self]) -> Result<Self> {
-        let bits = scalars.iter().flat_map(|scalar| scalar.nominal.bits()).copied().collect();
-        let freedom = scalars.iter().map(|scalar| scalar.freedom(0)).collect();
+    pub fn from_scalars<'a>(
+        element: ScalarType,
+        shape: &[usize],
+        scalars: impl IntoIterator<Item = &'a Self>,
+    ) -> Result<Self> {
+        let elements =
+            |scalar: &'a Self| scalar.nominal.bits().iter().map(|&bits| (bits, scalar.freedom(0)));
+        let (bits, freedom) = scalars.into_iter().flat_map(elements).unzip();
         Ok(Self::from_parts(Tensor::new(element, shape, bits)?, freedom))
     }
 
