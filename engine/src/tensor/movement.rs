@@ -151,7 +151,7 @@ impl Movement {
         }
         let to = [&from[..axis], &indices_shape[batch_rank..], &from[axis + 1..]].concat();
         let mut sources = Vec::with_capacity(shape::element_count(&to)?);
-        let width = strides(from)?[axis];
+        let width = shape::element_count(&from[axis + 1..])?;
         let rows_per_batch: usize = from[batch_rank..axis].iter().product();
         let picks: usize = indices_shape[batch_rank..].iter().product();
         for row in 0..from[..axis].iter().product() {

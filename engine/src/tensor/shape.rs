@@ -188,12 +188,12 @@ pub fn bitcast(shape: &[usize], from_width: u32, to_width: u32) -> Result<Shape>
     Ok(result)
 }
 
-/// The distance between neighbours along each axis, in row-major order.
+/// The distance between neighbours along each axis, in row-major order. It is never zero.
 pub(super) fn strides(shape: &[usize]) -> Result<Shape> {
     element_count(shape)?;
     let mut strides = Shape::from_elem(1, shape.len());
     for axis in (1..shape.len()).rev() {
-        strides[axis - 1] = strides[axis] * shape[axis];
+        strides[axis - 1] = strides[axis] * shape[axis].max(1);
     }
     Ok(strides)
 }
