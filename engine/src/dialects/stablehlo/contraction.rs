@@ -1,6 +1,7 @@
 //! Ops that sum products.
 
 use super::attributes::{I64, INTS, PRECISION, case_of};
+use super::flavor::is_stablehlo;
 use super::typing::*;
 use super::{convolution, dot_axes, syntax};
 use crate::prelude::*;
@@ -18,6 +19,7 @@ const fn dot(name: &'static str, about: &'static str) -> OpDef {
     tensor_op(name, about)
         .operands(LHS_AND_RHS)
         .verify(verify_dot)
+        .custom_if(is_stablehlo)
         .syntax(syntax::dot::parse, syntax::dot::print)
 }
 
@@ -41,6 +43,7 @@ ops! {
         .verify(|ir, op| {
             expect_shape(ir, op, |shapes| convolution(ir, op, &shapes[1])?.result_shape(&shapes[0], &shapes[1]))
         })
+        .custom_if(syntax::convolution::has_custom_form)
         .syntax(syntax::convolution::parse, syntax::convolution::print);
 }
 

@@ -6,81 +6,70 @@ use super::typing::*;
 use crate::prelude::*;
 use crate::tensor::shape;
 
-// The kinds of element, as the bits of a set.
-const BOOLS: u8 = 1;
-const SIGNED: u8 = 2;
-const UNSIGNED: u8 = 4;
-const FLOATS: u8 = 8;
-const INTEGERS: u8 = SIGNED | UNSIGNED;
-const LOGICAL: u8 = BOOLS | INTEGERS;
-const NUMBERS: u8 = INTEGERS | FLOATS;
-const WITH_SIGN: u8 = SIGNED | FLOATS;
-const ALL: u8 = BOOLS | NUMBERS;
-
-const fn unary<const KINDS: u8>(name: &'static str, about: &'static str) -> OpDef {
+const fn unary(name: &'static str, about: &'static str) -> OpDef {
     tensor_op(name, about)
         .operands(OPERAND)
-        .verify(verify_uniform::<KINDS>)
+        .verify(verify_uniform)
         .syntax(syntax::parse_plain, syntax::print_compact)
 }
 
-const fn binary<const KINDS: u8>(name: &'static str, about: &'static str) -> OpDef {
-    unary::<KINDS>(name, about).operands(LHS_AND_RHS)
+const fn binary(name: &'static str, about: &'static str) -> OpDef {
+    unary(name, about).operands(LHS_AND_RHS)
 }
 
-const fn commutative<const KINDS: u8>(name: &'static str, about: &'static str) -> OpDef {
-    binary::<KINDS>(name, about).traits(Traits::COMMUTATIVE)
+const fn commutative(name: &'static str, about: &'static str) -> OpDef {
+    binary(name, about).traits(Traits::COMMUTATIVE)
 }
 
 ops! {
-    ABS = unary::<WITH_SIGN>("stablehlo.abs", "the absolute value");
-    NEGATE = unary::<NUMBERS>("stablehlo.negate", "the negation");
-    SIGN = unary::<WITH_SIGN>("stablehlo.sign", "-1, 0 or 1");
-    NOT = unary::<LOGICAL>("stablehlo.not", "inverts each bit");
-    POPCNT = unary::<INTEGERS>("stablehlo.popcnt", "counts the set bits");
-    COUNT_LEADING_ZEROS = unary::<INTEGERS>("stablehlo.count_leading_zeros", "counts the leading zero bits");
-    CEIL = unary::<FLOATS>("stablehlo.ceil", "rounds up");
-    FLOOR = unary::<FLOATS>("stablehlo.floor", "rounds down");
-    ROUND_NEAREST_EVEN = unary::<FLOATS>("stablehlo.round_nearest_even", "rounds, with ties to even");
-    ROUND_NEAREST_AFZ = unary::<FLOATS>("stablehlo.round_nearest_afz", "rounds, with ties away from zero");
-    SQRT = unary::<FLOATS>("stablehlo.sqrt", "the square root");
-    RSQRT = unary::<FLOATS>("stablehlo.rsqrt", "the reciprocal of the square root");
-    CBRT = unary::<FLOATS>("stablehlo.cbrt", "the cube root");
-    EXPONENTIAL = unary::<FLOATS>("stablehlo.exponential", "e to a power");
-    EXPONENTIAL_MINUS_ONE = unary::<FLOATS>("stablehlo.exponential_minus_one", "e to a power, less one");
-    LOG = unary::<FLOATS>("stablehlo.log", "the natural logarithm");
-    LOG_PLUS_ONE = unary::<FLOATS>("stablehlo.log_plus_one", "the natural logarithm of one more");
-    LOGISTIC = unary::<FLOATS>("stablehlo.logistic", "the sigmoid");
-    SINE = unary::<FLOATS>("stablehlo.sine", "the sine");
-    COSINE = unary::<FLOATS>("stablehlo.cosine", "the cosine");
-    TAN = unary::<FLOATS>("stablehlo.tan", "the tangent");
-    TANH = unary::<FLOATS>("stablehlo.tanh", "the hyperbolic tangent");
+    ABS = unary("stablehlo.abs", "the absolute value");
+    NEGATE = unary("stablehlo.negate", "the negation");
+    SIGN = unary("stablehlo.sign", "-1, 0 or 1");
+    NOT = unary("stablehlo.not", "inverts each bit");
+    POPCNT = unary("stablehlo.popcnt", "counts the set bits");
+    COUNT_LEADING_ZEROS = unary("stablehlo.count_leading_zeros", "counts the leading zero bits");
+    CEIL = unary("stablehlo.ceil", "rounds up");
+    FLOOR = unary("stablehlo.floor", "rounds down");
+    ROUND_NEAREST_EVEN = unary("stablehlo.round_nearest_even", "rounds, with ties to even");
+    ROUND_NEAREST_AFZ = unary("stablehlo.round_nearest_afz", "rounds, with ties away from zero");
+    SQRT = unary("stablehlo.sqrt", "the square root");
+    RSQRT = unary("stablehlo.rsqrt", "the reciprocal of the square root");
+    CBRT = unary("stablehlo.cbrt", "the cube root");
+    EXPONENTIAL = unary("stablehlo.exponential", "e to a power");
+    EXPONENTIAL_MINUS_ONE = unary("stablehlo.exponential_minus_one", "e to a power, less one");
+    LOG = unary("stablehlo.log", "the natural logarithm");
+    LOG_PLUS_ONE = unary("stablehlo.log_plus_one", "the natural logarithm of one more");
+    LOGISTIC = unary("stablehlo.logistic", "the sigmoid");
+    SINE = unary("stablehlo.sine", "the sine");
+    COSINE = unary("stablehlo.cosine", "the cosine");
+    TAN = unary("stablehlo.tan", "the tangent");
+    TANH = unary("stablehlo.tanh", "the hyperbolic tangent");
 
-    ADD = commutative::<ALL>("stablehlo.add", "the sum; `or` on booleans");
-    SUBTRACT = binary::<NUMBERS>("stablehlo.subtract", "the difference");
-    MULTIPLY = commutative::<ALL>("stablehlo.multiply", "the product");
-    DIVIDE = binary::<NUMBERS>("stablehlo.divide", "the quotient; integers round towards zero");
-    REMAINDER = binary::<NUMBERS>("stablehlo.remainder", "the remainder, with the sign of the dividend");
-    POWER = binary::<NUMBERS>("stablehlo.power", "raises to a power");
-    ATAN2 = binary::<FLOATS>("stablehlo.atan2", "the angle of a point");
-    MAXIMUM = commutative::<ALL>("stablehlo.maximum", "the greater, or NaN");
-    MINIMUM = commutative::<ALL>("stablehlo.minimum", "the lesser, or NaN");
-    AND = commutative::<LOGICAL>("stablehlo.and", "bitwise and");
-    OR = commutative::<LOGICAL>("stablehlo.or", "bitwise or");
-    XOR = commutative::<LOGICAL>("stablehlo.xor", "bitwise exclusive or");
-    SHIFT_LEFT = binary::<INTEGERS>("stablehlo.shift_left", "shifts left");
-    SHIFT_RIGHT_ARITHMETIC = binary::<INTEGERS>("stablehlo.shift_right_arithmetic", "shifts right, filling with the sign");
-    SHIFT_RIGHT_LOGICAL = binary::<INTEGERS>("stablehlo.shift_right_logical", "shifts right, filling with zeros");
+    ADD = commutative("stablehlo.add", "the sum; `or` on booleans");
+    SUBTRACT = binary("stablehlo.subtract", "the difference");
+    MULTIPLY = commutative("stablehlo.multiply", "the product");
+    DIVIDE = binary("stablehlo.divide", "the quotient; integers round towards zero");
+    REMAINDER = binary("stablehlo.remainder", "the remainder, with the sign of the dividend");
+    POWER = binary("stablehlo.power", "raises to a power");
+    ATAN2 = binary("stablehlo.atan2", "the angle of a point");
+    MAXIMUM = commutative("stablehlo.maximum", "the greater, or NaN");
+    MINIMUM = commutative("stablehlo.minimum", "the lesser, or NaN");
+    AND = commutative("stablehlo.and", "bitwise and");
+    OR = commutative("stablehlo.or", "bitwise or");
+    XOR = commutative("stablehlo.xor", "bitwise exclusive or");
+    SHIFT_LEFT = binary("stablehlo.shift_left", "shifts left");
+    SHIFT_RIGHT_ARITHMETIC = binary("stablehlo.shift_right_arithmetic", "shifts right, filling with the sign");
+    SHIFT_RIGHT_LOGICAL = binary("stablehlo.shift_right_logical", "shifts right, filling with zeros");
 
-    IS_FINITE = unary::<FLOATS>("stablehlo.is_finite", "whether a float is neither infinite nor NaN")
+    IS_FINITE = unary("stablehlo.is_finite", "whether a float is neither infinite nor NaN")
         .results(&[one("result", PREDICATE)])
-        .verify(|ir, op| expect_kind(ir, op, FLOATS).and_then(|()| expect_same_shape(ir, with_results(ir, op, 1))));
-    CONVERT = unary::<ALL>("stablehlo.convert", "converts by value")
+        .verify(|ir, op| expect_accepted(ir, op).and_then(|()| expect_same_shape(ir, with_results(ir, op, 1))));
+    CONVERT = unary("stablehlo.convert", "converts by value")
         .verify(|ir, op| expect_same_shape(ir, with_results(ir, op, 1)));
-    BITCAST_CONVERT = unary::<ALL>("stablehlo.bitcast_convert", "reads the same bits as another type")
+    BITCAST_CONVERT = unary("stablehlo.bitcast_convert", "reads the same bits as another type")
         .verify(verify_bitcast)
         .syntax(syntax::parse_plain, syntax::print_functional);
-    REDUCE_PRECISION = unary::<FLOATS>("stablehlo.reduce_precision", "rounds to a narrower float format")
+    REDUCE_PRECISION = unary("stablehlo.reduce_precision", "rounds to a narrower float format")
         .attrs(&[required("exponent_bits", AttrKind::Int(Type::I32)), required("mantissa_bits", AttrKind::Int(Type::I32))])
         .verify(verify_reduce_precision)
         .syntax(syntax::parse_reduce_precision, syntax::print_reduce_precision);
@@ -107,20 +96,40 @@ ops! {
         .syntax(syntax::parse_plain, syntax::print_compact);
 }
 
-fn expect_kind(ir: &Ir, op: Op, kinds: u8) -> Verified {
+/// Whether an elementwise op is defined on this element type.
+pub fn accepts(def: &'static OpDef, element: ScalarType) -> bool {
+    let (is_float, is_bool) =
+        (matches!(element, ScalarType::Float(_)), element == ScalarType::BOOL);
+    let is_among = |defs: &[&'static OpDef]| defs.contains(&def);
+    if is_among(&[&ADD, &MULTIPLY, &MAXIMUM, &MINIMUM, &CONVERT, &BITCAST_CONVERT]) {
+        true
+    } else if is_among(&[&NEGATE, &SUBTRACT, &DIVIDE, &REMAINDER, &POWER]) {
+        !is_bool
+    } else if is_among(&[&ABS, &SIGN]) {
+        !element.is_unsigned()
+    } else if is_among(&[&NOT, &AND, &OR, &XOR]) {
+        !is_float
+    } else if is_among(&[
+        &POPCNT,
+        &COUNT_LEADING_ZEROS,
+        &SHIFT_LEFT,
+        &SHIFT_RIGHT_ARITHMETIC,
+        &SHIFT_RIGHT_LOGICAL,
+    ]) {
+        !is_float && !is_bool
+    } else {
+        is_float
+    }
+}
+
+fn expect_accepted(ir: &Ir, op: Op) -> Verified {
     let Some(element) = element_of(ir, ir.operand(op, 0)).as_scalar() else { return Ok(()) };
-    let kind = match element {
-        ScalarType::BOOL => BOOLS,
-        ScalarType::Float(_) => FLOATS,
-        _ if element.is_unsigned() => UNSIGNED,
-        _ => SIGNED,
-    };
-    ensure!(kinds & kind != 0, "is not defined on '{element}'");
+    ensure!(accepts(ir.def(op), element), "is not defined on '{element}'");
     Ok(())
 }
 
-fn verify_uniform<const KINDS: u8>(ir: &Ir, op: Op) -> Verified {
-    expect_kind(ir, op, KINDS)?;
+fn verify_uniform(ir: &Ir, op: Op) -> Verified {
+    expect_accepted(ir, op)?;
     // The absolute value of a complex number is real.
     if !ir.is(op, &ABS) || element_of(ir, ir.operand(op, 0)).as_scalar().is_some() {
         expect_same_element(ir, with_results(ir, op, 2))?;
@@ -140,7 +149,7 @@ fn verify_reduce_precision(ir: &Ir, op: Op) -> Verified {
     let (exponent, mantissa) =
         (super::int(ir, op, "exponent_bits")?, super::int(ir, op, "mantissa_bits")?);
     ensure!(exponent >= 1 && mantissa >= 0, "cannot round to the format e{exponent}m{mantissa}");
-    verify_uniform::<FLOATS>(ir, op)
+    verify_uniform(ir, op)
 }
 
 fn verify_compare(ir: &Ir, op: Op) -> Verified {

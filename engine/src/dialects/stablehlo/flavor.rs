@@ -136,6 +136,38 @@ impl Flavor {
         state
     }
 
+    /// `ty` with this flavor's tokens, at any depth.
+    pub fn translate_type(self, context: &Context, ty: Type) -> Type {
+        let all =
+            |types: &[Type]| types.iter().map(|&ty| self.translate_type(context, ty)).collect();
+        match context.type_data(ty) {
+            Some(TypeData::Tuple(members)) => context.intern_type(TypeData::Tuple(all(members))),
+            Some(TypeData::Function { inputs, results }) => context
+                .intern_type(TypeData::Function { inputs: all(inputs), results: all(results) }),
+            _ if is_token(context, ty) => self.token_type(context),
+            _ => ty,
+        }
+    }
+
+    /// An attribute of a StableHLO op, as MHLO spells it.
+    pub fn mhlo_attr(context: &Context, attr: Attr) -> Attr {
+        // Both lists hold each StableHLO definition followed by its MHLO twin.
+        fn twin<T: PartialEq>(pairs: &[&'static T], def: &'static T) -> &'static T {
+            pairs.chunks(2).find(|pair| pair[0] == def).map_or(def, |pair| pair[1])
+        }
+        match context.attr_data(attr) {
+            AttrData::DenseArray(element, values) => Self::Mhlo.list(context, *element, values),
+            AttrData::Enum(def, case) => context.enum_attr(twin(attributes::ENUMS, def), *case),
+            AttrData::Custom(syntax, fields) => {
+                context.custom_attr(twin(attributes::SYNTAXES, syntax), fields)
+            }
+            AttrData::Array(items) => context.array_attr(
+                &items.iter().map(|&item| Self::mhlo_attr(context, item)).collect::<List<_>>(),
+            ),
+            _ => attr,
+        }
+    }
+
     /// A convolution that still lacks its operands and its result.
     pub fn convolution(self, context: &Context, conv: &Convolution) -> OpState {
         let axes = conv_fields(context, [&conv.input, &conv.kernel, &conv.output]);
@@ -152,4 +184,9 @@ impl Flavor {
 pub(super) fn dense_ints(context: &Context, shape: &[i64], element: Type, values: &[i64]) -> Attr {
     let words: Vec<u64> = values.iter().map(|&value| value as u64).collect();
     context.dense_attr(context.tensor_type(shape, element), &words)
+}
+
+/// For the ops that MHLO only writes in generic form.
+pub(super) fn is_stablehlo(ir: &Ir, op: Op) -> bool {
+    Flavor::of(ir, op) == Flavor::Stablehlo
 }

@@ -1,6 +1,7 @@
 //! StableHLO, and MHLO as another [`Flavor`] of the same ops.
 
 mod attributes;
+mod canonicalize;
 pub mod check;
 mod contraction;
 mod control;
@@ -13,6 +14,7 @@ mod syntax;
 mod typing;
 
 pub use attributes::*;
+pub use canonicalize::{fold_in_flavor, number_type, shape_of};
 pub use contraction::*;
 pub use control::*;
 pub use elementwise::*;
@@ -42,4 +44,5 @@ static DIALECT: Dialect = Dialect {
 pub(super) fn register(registry: &mut Registry) {
     registry.add_dialect(&DIALECT);
     registry.add_dialect(&check::DIALECT);
+    canonicalize::register(registry);
 }

@@ -1,13 +1,14 @@
 //! Ops that make tensors, or move elements without changing them.
 
 use super::attributes::{BOOL, I64, INTS};
+use super::flavor::is_stablehlo;
 use super::typing::*;
 use super::{index_axes, int, ints, padding, slice_bounds, syntax};
 use crate::prelude::*;
 use crate::tensor::{self, Shape, shape};
 
 const fn rearranging(name: &'static str, about: &'static str) -> OpDef {
-    tensor_op(name, about).operands(OPERAND)
+    tensor_op(name, about).operands(OPERAND).custom_if(is_stablehlo)
 }
 
 ops! {
@@ -21,6 +22,7 @@ ops! {
     IOTA = tensor_op("stablehlo.iota", "counts along one dimension")
         .attrs(&[required("iota_dimension", I64)])
         .verify(verify_iota)
+        .custom_if(is_stablehlo)
         .format("`dim` `=` $iota_dimension attr-dict `:` type($result)");
     GET_DIMENSION_SIZE = rearranging("stablehlo.get_dimension_size", "the size of one dimension")
         .attrs(&[required("dimension", I64)])

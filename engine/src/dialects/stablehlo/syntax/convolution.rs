@@ -123,6 +123,10 @@ fn layouts_of(ir: &Ir, op: Op) -> Option<String> {
     layouts_text(ir, fields(ir, op, "dimension_numbers", &CONV_AXES).ok()?)
 }
 
+pub fn has_custom_form(ir: &Ir, op: Op) -> bool {
+    layouts_of(ir, op).is_some()
+}
+
 pub fn print(printer: &mut Printer, op: Op) {
     let ir = printer.ir();
     let shown: List<&str> =
