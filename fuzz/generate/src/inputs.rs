@@ -1,6 +1,7 @@
 //! Inputs for a program that came without any.
 
-use passfuzz_engine::ir::{Attr, AttrData, Ir, List, Type};
+use passfuzz_engine::analysis::SymbolTable;
+use passfuzz_engine::ir::{Attr, AttrData, Ir, List, Op, Type};
 use passfuzz_engine::num::{Float, Int};
 use passfuzz_oracle::{Input, Semantics};
 use rustc_hash::FxHashSet;
@@ -17,8 +18,8 @@ struct Mentioned {
 impl Mentioned {
     const ENOUGH: usize = 512;
 
-    fn add(&mut self, ir: &Ir) {
-        let attrs = ir.all_ops().flat_map(|op| ir.properties(op)).flatten();
+    fn add(&mut self, ir: &Ir, scope: Op) {
+        let attrs = ir.descendants(scope).flat_map(|op| ir.properties(op)).flatten();
         for &attr in attrs.take(Self::ENOUGH) {
             match ir.attr_data(attr) {
                 AttrData::Int(_, value) => self.ints.push(value.signed()),
@@ -38,6 +39,24 @@ impl Mentioned {
                 _ => {}
             }
         }
+    }
+
+    fn arguments(
+        &self,
+        choices: &mut Choices,
+        semantics: &Semantics,
+        ir: &Ir,
+        types: &[Type],
+        small_percent: usize,
+    ) -> Option<List<Attr>> {
+        let mut arguments = List::new();
+        for &ty in types {
+            let (ty, is_small) = (semantics.literal_type(ir, ty)?, choices.chance(small_percent));
+            let near =
+                (!is_small && choices.chance(45)).then(|| self.near(choices, ir, ty, &arguments));
+            arguments.push(near.flatten().or_else(|| choices.literal(ir, ty, is_small))?);
+        }
+        Some(arguments)
     }
 
     /// A scalar near a mentioned number or near one of the `earlier` arguments.
@@ -71,35 +90,40 @@ impl Mentioned {
     }
 }
 
-/// Up to `count` distinct inputs for the function `entry` with these `argument_types`. `modules`
-/// share a context, and their constants guide the search. Empty if no literal fits an argument.
+/// Up to `count` distinct inputs for each of `entries`, which are names with argument types; none if
+/// no literal fits an argument. `modules` share a context, and their constants guide the search.
 pub fn search_inputs(
     semantics: &Semantics,
     modules: &[&Ir],
-    (entry, argument_types): (Attr, &[Type]),
+    entries: Vec<(Attr, &[Type])>,
     count: usize,
     choices: &mut Choices,
 ) -> Vec<Input> {
-    let ir = modules[0];
-    let mut mentioned = Mentioned::default();
-    modules.iter().for_each(|ir| mentioned.add(ir));
-    let (mut seen, mut inputs) = (FxHashSet::default(), Vec::new());
-    for attempt in 0..if argument_types.is_empty() { 1 } else { count } {
-        // Small numbers come first: they make loops short, sums exact and reports readable.
-        let small_percent = [100, 50, 0, 25][attempt % 4];
-        let mut arguments = List::new();
-        for &ty in argument_types {
-            let is_small = choices.chance(small_percent);
-            let literal = semantics.literal_type(ir, ty).and_then(|ty| {
-                let near = (!is_small && choices.chance(45))
-                    .then(|| mentioned.near(choices, ir, ty, &arguments));
-                near.flatten().or_else(|| choices.literal(ir, ty, is_small))
-            });
-            let Some(literal) = literal else { return Vec::new() };
-            arguments.push(literal);
+    let (ir, mut inputs) = (modules[0], Vec::new());
+    // With several functions, each is most likely to care about its own constants.
+    let scopes: Vec<_> = modules
+        .iter()
+        .map(|ir| (entries.len() > 1).then(|| SymbolTable::of(ir, ir.root())))
+        .collect();
+    for (entry, types) in entries {
+        let mut mentioned = Mentioned::default();
+        for (ir, symbols) in modules.iter().zip(&scopes) {
+            mentioned.add(
+                ir,
+                symbols.as_ref().and_then(|symbols| symbols.get(entry)).unwrap_or(ir.root()),
+            );
         }
-        if seen.insert(arguments.clone()) {
-            inputs.push(Input { entry, arguments });
+        let mut seen = FxHashSet::default();
+        for attempt in 0..if types.is_empty() { 1 } else { count } {
+            // Small numbers come first: they make loops short, sums exact and reports readable.
+            let small_percent = [100, 50, 0, 25][attempt % 4];
+            let Some(arguments) = mentioned.arguments(choices, semantics, ir, types, small_percent)
+            else {
+                break;
+            };
+            if seen.insert(arguments.clone()) {
+                inputs.push(Input { entry, arguments });
+            }
         }
     }
     inputs

@@ -6,6 +6,7 @@
 
 mod choices;
 pub mod dialects;
+mod edit;
 mod emit;
 mod generator;
 mod inputs;
@@ -16,6 +17,7 @@ mod scope;
 mod vocabulary;
 
 pub use choices::Choices;
+pub use edit::{Edit, Editor, Size};
 pub use generator::{Generator, LANES, Lanes, Program, Settings, Workspace, bytes_for};
 pub use inputs::search_inputs;
 pub use profile::{Catalog, Production, Profile};

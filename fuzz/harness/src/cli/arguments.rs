@@ -1,0 +1,103 @@
+//! Options that several commands share.
+
+use clap::Args;
+use passfuzz_engine::ir::Ir;
+use passfuzz_generate::{Choices, search_inputs};
+use passfuzz_oracle::Input;
+
+use crate::finding::{choose_entry, parse_input};
+use crate::{Campaign, CheckOptions, Result, Subject, Toolkit};
+
+#[derive(Args)]
+#[command(next_help_heading = "Subject")]
+pub(super) struct SubjectArgs {
+    /// Built-in passes, in MLIR's pipeline syntax: 'cse,func.func(canonicalize)'
+    #[arg(long, group = "subject")]
+    pipeline: Option<String>,
+}
+
+impl SubjectArgs {
+    pub fn subject(&self, toolkit: &Toolkit) -> Result<Option<Subject>> {
+        self.pipeline.as_ref().map(|text| Subject::pipeline(toolkit, text)).transpose()
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Oracle")]
+pub(super) struct OracleArgs {
+    /// Switch off one legality check of the built-in passes (see `list guards`)
+    #[arg(long, value_name = "GUARD")]
+    disable_guard: Option<String>,
+    /// What a transformation that changes values on purpose promises (see `list contracts`)
+    #[arg(long, value_name = "NAME")]
+    contract: Option<String>,
+    /// How many ops one run of the old program may take
+    #[arg(long, value_name = "N")]
+    pub fuel: Option<u64>,
+}
+
+impl OracleArgs {
+    pub fn options(&self, toolkit: &Toolkit) -> Result<CheckOptions> {
+        let default = CheckOptions::default();
+        Ok(CheckOptions {
+            disabled_guard: self.disable_guard.as_ref().map(|name| toolkit.guard(name)).transpose()?,
+            contract: self.contract.as_ref().map(|name| toolkit.contract(name)).transpose()?.flatten(),
+            fuel: self.fuel.unwrap_or(default.fuel),
+            ..default
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Programs")]
+pub(super) struct ProgramArgs {
+    /// The kind of program (see `list profiles`) [default: those that suit the subject]
+    #[arg(long)]
+    profile: Option<String>,
+    /// The same seed and flags give the same programs
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The typical size of a program
+    #[arg(long, value_name = "N", default_value_t = Campaign::DEFAULT_OPS as u32, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    ops: u32,
+}
+
+impl ProgramArgs {
+    pub fn campaign<'a>(&self, toolkit: &'a Toolkit, subject: Option<Subject>) -> Result<Campaign<'a>> {
+        let profile = self.profile.as_ref().map(|name| toolkit.profile(name)).transpose()?;
+        Ok(Campaign { profile, seed: self.seed, ops: self.ops as usize, ..Campaign::new(toolkit, subject) })
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub(super) struct InputArgs {
+    /// The function to run
+    #[arg(long, value_name = "FUNCTION")]
+    pub entry: Option<String>,
+    /// One argument, as an MLIR literal with or without its type, or nan or inf
+    #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true)]
+    pub arguments: Vec<String>,
+}
+
+impl InputArgs {
+    /// The given input, or else those that a search finds for the first of `modules`.
+    pub fn inputs(&self, toolkit: &Toolkit, modules: &[&Ir]) -> Result<Vec<Input>> {
+        /// The search tries about this many ops' worth of inputs, within bounds for each function.
+        const EFFORT: usize = 100_000;
+        let (ir, entry) = (modules[0], self.entry.as_deref());
+        let count = (EFFORT / ir.op_slots()).clamp(8, 2000);
+        Ok(match entry {
+            _ if !self.arguments.is_empty() => vec![parse_input(toolkit, ir, entry, &self.arguments)?],
+            Some(_) => {
+                let entries = vec![choose_entry(toolkit, ir, entry)?];
+                search_inputs(&toolkit.semantics, modules, entries, count, &mut Choices::new(0))
+            }
+            None => toolkit.inputs_for(modules, count),
+        })
+    }
+}
+
+pub(super) fn all_cores() -> u32 {
+    std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32)
+}

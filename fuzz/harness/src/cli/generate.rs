@@ -1,0 +1,64 @@
+//! `passfuzz gen`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use passfuzz_engine::ir::Context;
+use passfuzz_engine::text::SPLIT_MARKER;
+use passfuzz_generate::{Program, Workspace};
+
+use super::Status;
+use super::arguments::{ProgramArgs, SubjectArgs};
+use crate::campaign::Plan;
+use crate::finding::{quoted, show_arguments};
+use crate::{Error, Result, Subject, Toolkit, store};
+
+/// Write the programs that `fuzz` would try with the same flags, each under its inputs
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  passfuzz gen --profile scalar --count 100 --out programs
+  passfuzz gen --from-bytes fuzz/artifacts/passes/crash-1f3a --target passes")]
+pub(super) struct Gen {
+    /// How many programs
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    count: u64,
+    /// The folder to write a file for each to [default: stdout, with `// -----` between them]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    subject: SubjectArgs,
+    #[command(flatten)]
+    programs: ProgramArgs,
+}
+
+/// The program under comments with its subject, and with each input as flags for `run`.
+fn annotated(program: &Program, subject: Option<&Subject>) -> String {
+    let subject = subject.map(Subject::spelling).map(|(key, value)| format!("// {key}: {}\n", value.replace('\n', " ")));
+    let inputs = program.inputs.iter().map(|input| {
+        let flags = show_arguments(&program.ir, input).into_iter().map(|literal| format!(" --arg {}", quoted(&literal)));
+        format!("// input:{}\n", flags.collect::<String>())
+    });
+    subject.into_iter().chain(inputs).chain([program.ir.to_string()]).collect()
+}
+
+impl Gen {
+    pub fn run(self, toolkit: Toolkit) -> Result<Status> {
+        self.out.as_deref().map(store::prepare).transpose()?;
+        let campaign = self.programs.campaign(&toolkit, self.subject.subject(&toolkit)?)?;
+        let (plan, mut workspace) = (Plan::new(&campaign)?, Workspace::default());
+        for index in 0..self.count {
+            let (program, subject) = plan.case(index, &mut workspace, Context::default());
+            self.write(index, &annotated(&program, Some(&subject)))?;
+        }
+        Ok(Status::Clean)
+    }
+
+    fn write(&self, index: u64, text: &str) -> Result<()> {
+        let Some(folder) = &self.out else {
+            let separator = if index > 0 { format!("\n{SPLIT_MARKER}\n") } else { String::new() };
+            return Ok(write!(std::io::stdout(), "{separator}{text}")?);
+        };
+        let path = folder.join(format!("{index:06}.mlir"));
+        std::fs::write(&path, text).map_err(Error::io("write", &path))
+    }
+}

@@ -1,0 +1,97 @@
+//! The `passfuzz` command line, for any [`Toolkit`].
+
+mod arguments;
+mod check;
+mod fuzz;
+mod generate;
+mod list;
+mod opt;
+mod reduce;
+mod replay;
+mod run;
+mod selftest;
+mod terminal;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::{Error, Result, Toolkit, interrupt, panics};
+
+const EXAMPLES: &str = "\
+Examples:
+  passfuzz fuzz                                     all built-in passes, for 30 s
+  passfuzz fuzz --tool 'mlir-opt --canonicalize'    your compiler
+  passfuzz check before.mlir after.mlir             one transformation
+  passfuzz replay passfuzz-out                      earlier findings
+
+Exit codes: 0 checked and clean, 1 a finding, 2 bad usage or input, 3 nothing could be compared.";
+
+/// Finds compiler passes that change the meaning of a program.
+#[derive(Parser)]
+#[command(name = "passfuzz", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Fuzz(fuzz::Fuzz),
+    Check(check::Check),
+    Run(run::Run),
+    Opt(opt::Opt),
+    Gen(generate::Gen),
+    Reduce(reduce::Reduce),
+    Replay(replay::Replay),
+    Selftest(selftest::Selftest),
+    List(list::List),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How a command ended, by its exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Clean = 0,
+    Finding = 1,
+    BadInput = 2,
+    Inconclusive = 3,
+}
+
+/// Runs the command that this process was given.
+pub fn main(toolkit: Toolkit) -> ExitCode {
+    let (arguments, passes) = opt::take_pass_flags(std::env::args_os().collect());
+    let command = Cli::parse_from(arguments).command;
+    let result = std::thread::scope(|scope| panics::join(panics::spawn(scope, || dispatch(command, toolkit, &passes))?));
+    match result {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Error::Interrupted) => ExitCode::from(interrupt::EXIT_CODE),
+        Err(error) => {
+            terminal::show_error(&error);
+            ExitCode::from(Status::BadInput as u8)
+        }
+    }
+}
+
+fn dispatch(command: Command, toolkit: Toolkit, passes: &[String]) -> Result<Status> {
+    match command {
+        Command::Fuzz(command) => command.run(toolkit),
+        Command::Check(command) => command.run(toolkit),
+        Command::Run(command) => command.run(toolkit),
+        Command::Opt(command) => command.run(&toolkit, passes),
+        Command::Gen(command) => command.run(toolkit),
+        Command::Reduce(command) => command.run(toolkit),
+        Command::Replay(command) => command.run(toolkit),
+        Command::Selftest(command) => command.run(&toolkit),
+        Command::List(command) => command.run(&toolkit),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "passfuzz", &mut script);
+            std::io::stdout().write_all(&script)?;
+            Ok(Status::Clean)
+        }
+    }
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    passfuzz::cli::main(passfuzz::Toolkit::builtin())
+}

@@ -1,0 +1,60 @@
+//! Writing files so that a crash leaves each whole or absent.
+
+use std::hash::BuildHasher;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::{Error, Finding, Result};
+
+fn temporary(folder: &Path, contents: &[u8]) -> Result<NamedTempFile> {
+    let write = || {
+        // A temporary file is private by default, but this one becomes an ordinary file.
+        let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o666);
+        let mut file = tempfile::Builder::new().prefix(".partial-").permissions(permissions).tempfile_in(folder)?;
+        file.write_all(contents)?;
+        file.as_file().sync_all().map(|()| file)
+    };
+    write().map_err(Error::io("write to", folder))
+}
+
+/// Creates `folder` if need be, and makes sure that it takes files before any work is done.
+pub(crate) fn prepare(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+    temporary(folder, b"\n").map(drop)
+}
+
+/// Writes or replaces the file at `path`.
+pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    // Renaming onto a device, a pipe or a link would replace it and not write to it.
+    if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return std::fs::write(path, contents).map_err(Error::io("write", path));
+    }
+    let folder = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+    temporary(folder, contents)?.persist(path).map(drop).map_err(|error| Error::io("write", path)(error.error))
+}
+
+/// Adds a file named `stem.extension`, or `stem-N.extension` if another has that name. A file that
+/// already has these contents is reused if `may_reuse`.
+pub(crate) fn add(folder: &Path, stem: &str, extension: &str, contents: &[u8], may_reuse: bool) -> Result<PathBuf> {
+    let (mut file, mut path) = (temporary(folder, contents)?, folder.join(format!("{stem}.{extension}")));
+    for number in 2.. {
+        match file.persist_noclobber(&path) {
+            Ok(_) => break,
+            Err(error) if error.error.kind() != ErrorKind::AlreadyExists => return Err(Error::io("write", path)(error.error)),
+            Err(_) if may_reuse && std::fs::read(&path).is_ok_and(|existing| existing == contents) => break,
+            Err(error) => file = error.file,
+        }
+        path = folder.join(format!("{stem}-{number}.{extension}"));
+    }
+    Ok(path)
+}
+
+/// Adds a finding under a name that says what it is.
+pub(crate) fn add_finding(folder: &Path, finding: &Finding) -> Result<PathBuf> {
+    let words = finding.blame.split(|c: char| !c.is_ascii_alphanumeric() && c != '.').filter(|word| !word.is_empty());
+    let (slug, text) = (words.collect::<Vec<_>>().join("-"), finding.to_string());
+    let hash = rustc_hash::FxBuildHasher.hash_one(&text) as u32;
+    add(folder, &format!("{}-{}-{hash:08x}", finding.kind, &slug[..slug.len().min(60)]), "mlir", text.as_bytes(), true)
+}
