@@ -29,7 +29,12 @@ pub struct CheckOptions {
 
 impl Default for CheckOptions {
     fn default() -> Self {
-        Self { granularity: Granularity::Rewrite, disabled_guard: None, contract: None, fuel: 500_000 }
+        Self {
+            granularity: Granularity::Rewrite,
+            disabled_guard: None,
+            contract: None,
+            fuel: 500_000,
+        }
     }
 }
 
@@ -57,7 +62,9 @@ impl Outcome {
         match verdict {
             Verdict::Refines(_) => Self::Clean,
             Verdict::Inconclusive(reason) => Self::Inconclusive(reason.to_string()),
-            Verdict::Fails(failure) => Self::Failed(Box::new(Fault { failure: *failure, blame: blame() })),
+            Verdict::Fails(failure) => {
+                Self::Failed(Box::new(Fault { failure: *failure, blame: blame() }))
+            }
         }
     }
 
@@ -98,7 +105,9 @@ impl<'a> Checker<'a> {
     /// Checks `subject` on valid programs that share a context. An outside tool gets them together.
     pub fn check_all(&mut self, subject: &Subject, programs: &[&Program]) -> Result<Vec<Checked>> {
         match subject {
-            Subject::Passes(pipeline) => Ok(programs.iter().map(|program| passes::check(self, pipeline, program)).collect()),
+            Subject::Passes(pipeline) => {
+                Ok(programs.iter().map(|program| passes::check(self, pipeline, program)).collect())
+            }
         }
     }
 
@@ -106,7 +115,9 @@ impl<'a> Checker<'a> {
     pub fn compare(&mut self, old: &Program, new: &Ir) -> Verdict {
         match (check_validity(new), self.options.contract) {
             (Err(failure), _) => failure.into(),
-            (Ok(()), Some(contract)) => (contract.judge)(&mut self.oracle, &old.ir, new, &old.inputs),
+            (Ok(()), Some(contract)) => {
+                (contract.judge)(&mut self.oracle, &old.ir, new, &old.inputs)
+            }
             (Ok(()), None) => {
                 let baseline = self.oracle.baseline(&old.ir, &old.inputs);
                 self.oracle.judge_valid(&baseline, new)
@@ -115,7 +126,11 @@ impl<'a> Checker<'a> {
     }
 
     /// The text of a failing program just before and just after the guilty rewrite.
-    pub(crate) fn guilty_step(&mut self, subject: &Subject, program: &Program) -> Result<[String; 2]> {
+    pub(crate) fn guilty_step(
+        &mut self,
+        subject: &Subject,
+        program: &Program,
+    ) -> Result<[String; 2]> {
         match subject {
             Subject::Passes(pipeline) => Ok(passes::guilty_step(self, pipeline, program)),
         }

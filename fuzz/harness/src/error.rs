@@ -22,7 +22,10 @@ pub enum Error {
 impl Error {
     /// For `map_err`: `cannot VERB PATH: ERROR`.
     pub(crate) fn io(verb: &str, path: impl AsRef<Path>) -> impl FnOnce(io::Error) -> Self {
-        move |source| Self::Io { action: format!("cannot {verb} {}", path.as_ref().display()), source }
+        move |source| Self::Io {
+            action: format!("cannot {verb} {}", path.as_ref().display()),
+            source,
+        }
     }
 }
 

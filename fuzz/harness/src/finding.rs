@@ -34,7 +34,12 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(subject: (&'static str, String), options: &CheckOptions, ir: &Ir, fault: &Fault) -> Self {
+    pub fn new(
+        subject: (&'static str, String),
+        options: &CheckOptions,
+        ir: &Ir,
+        fault: &Fault,
+    ) -> Self {
         let input = fault.failure.input.as_ref();
         Self {
             kind: fault.failure.kind,
@@ -55,19 +60,29 @@ impl Finding {
         let text = source.text.trim_start_matches('\u{feff}');
         let is_header = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with("//");
         let header: Vec<&str> = text.split_inclusive('\n').take_while(is_header).collect();
-        let comments = header.iter().filter_map(|line| line.trim().strip_prefix("//")).map(str::trim);
-        let Some(version) = comments.clone().find_map(|line| line.strip_prefix(TITLE)) else { return Ok(None) };
+        let comments =
+            header.iter().filter_map(|line| line.trim().strip_prefix("//")).map(str::trim);
+        let Some(version) = comments.clone().find_map(|line| line.strip_prefix(TITLE)) else {
+            return Ok(None);
+        };
         if version.parse() != Ok(FORMAT) {
-            bail!("{} has finding format {version}, and this passfuzz reads format {FORMAT}; upgrade it", source.name);
+            bail!(
+                "{} has finding format {version}, and this passfuzz reads format {FORMAT}; upgrade it",
+                source.name
+            );
         }
         let all = |key: &'static str| {
-            comments.clone().filter_map(move |line| Some(line.strip_prefix(key)?.strip_prefix(':')?.trim().to_owned()))
+            comments.clone().filter_map(move |line| {
+                Some(line.strip_prefix(key)?.strip_prefix(':')?.trim().to_owned())
+            })
         };
         let lacks = |what: &str| {
             let message = format!("the header of this finding lacks {what}").into();
             source.error(&Diagnostic { violation: Violation::Syntax, offset: Some(0), message })
         };
-        let kind = all("kind").next().and_then(|name| Kind::ALL.into_iter().find(|kind| kind.name() == name));
+        let kind = all("kind")
+            .next()
+            .and_then(|name| Kind::ALL.into_iter().find(|kind| kind.name() == name));
         let subject = SUBJECT_KEYS.into_iter().find_map(|key| Some((key, all(key).next()?)));
         Ok(Some(Self {
             kind: kind.ok_or_else(|| lacks("a known 'kind:'"))?,
@@ -85,16 +100,19 @@ impl Finding {
 
     /// The recorded subject if it is our own passes. A file never decides which command is run.
     pub fn own_subject(&self, toolkit: &Toolkit) -> Result<Option<Subject>> {
-        (self.subject.0 == "pipeline").then(|| Subject::pipeline(toolkit, &self.subject.1)).transpose()
+        (self.subject.0 == "pipeline")
+            .then(|| Subject::pipeline(toolkit, &self.subject.1))
+            .transpose()
     }
 
     /// The program of the file that this was parsed from, with the recorded input or else a few.
     pub fn load(&self, toolkit: &Toolkit, source: &Source) -> Result<Program> {
         let ir = source.load(&toolkit.registry, None)?;
         let inputs = match &self.entry {
-            Some(entry) => vec![parse_input(toolkit, &ir, Some(entry), &self.arguments).map_err(|error| {
-                Error::Usage(format!("{}: {error}", source.name))
-            })?],
+            Some(entry) => vec![
+                parse_input(toolkit, &ir, Some(entry), &self.arguments)
+                    .map_err(|error| Error::Usage(format!("{}: {error}", source.name)))?,
+            ],
             None => toolkit.inputs_for(&[&ir], 16),
         };
         Ok(Program { ir, inputs })
@@ -102,9 +120,15 @@ impl Finding {
 
     /// The command that shows it again, for a shell. `path` is put in as it is.
     pub fn command(&self, path: &str) -> String {
-        let subject = Some(&self.subject).filter(|subject| subject.0 != "pipeline").map(|(key, value)| (*key, value));
-        let options = subject.into_iter().chain(self.disabled_guard.iter().map(|guard| ("disable-guard", guard)));
-        options.fold(format!("passfuzz replay {path}"), |command, (key, value)| format!("{command} --{key} {}", quoted(value)))
+        let subject = Some(&self.subject)
+            .filter(|subject| subject.0 != "pipeline")
+            .map(|(key, value)| (*key, value));
+        let options = subject
+            .into_iter()
+            .chain(self.disabled_guard.iter().map(|guard| ("disable-guard", guard)));
+        options.fold(format!("passfuzz replay {path}"), |command, (key, value)| {
+            format!("{command} --{key} {}", quoted(value))
+        })
     }
 }
 
@@ -126,7 +150,9 @@ impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Text from a tool or a program must neither end the comment nor become a command for lit.
         let one_line = |text: &str| text.replace(['\n', '\r'], " ");
-        let mut field = |key: &str, value: &str| writeln!(f, "// {key}{}", one_line(value).replace("RUN:", "RUN :"));
+        let mut field = |key: &str, value: &str| {
+            writeln!(f, "// {key}{}", one_line(value).replace("RUN:", "RUN :"))
+        };
         field(TITLE, &FORMAT.to_string())?;
         field("kind: ", self.kind.name())?;
         field("blame: ", &self.blame)?;
@@ -144,20 +170,35 @@ impl fmt::Display for Finding {
 
 /// The input that an entry's name and literals stand for. With no name it is for `@main`, or for
 /// the only public function.
-pub(crate) fn parse_input(toolkit: &Toolkit, ir: &Ir, entry: Option<&str>, literals: &[String]) -> Result<Input> {
+pub(crate) fn parse_input(
+    toolkit: &Toolkit,
+    ir: &Ir,
+    entry: Option<&str>,
+    literals: &[String],
+) -> Result<Input> {
     let (name, types) = choose_entry(toolkit, ir, entry)?;
     if types.len() != literals.len() {
         let name = ir.show_attr(ir.symbol_attr(name));
-        bail!("{name} takes {} arguments, but got {}; give each with --arg", types.len(), literals.len());
+        bail!(
+            "{name} takes {} arguments, but got {}; give each with --arg",
+            types.len(),
+            literals.len()
+        );
     }
-    let arguments = types.iter().zip(literals).map(|(&ty, text)| parse_literal(toolkit, ir, ty, text.trim()));
+    let arguments =
+        types.iter().zip(literals).map(|(&ty, text)| parse_literal(toolkit, ir, ty, text.trim()));
     Ok(Input { entry: name, arguments: arguments.collect::<Result<_>>()? })
 }
 
 /// The name and the argument types of the function that `--entry` means.
-pub(crate) fn choose_entry<'a>(toolkit: &Toolkit, ir: &'a Ir, entry: Option<&str>) -> Result<(Attr, &'a [Type])> {
+pub(crate) fn choose_entry<'a>(
+    toolkit: &Toolkit,
+    ir: &'a Ir,
+    entry: Option<&str>,
+) -> Result<(Attr, &'a [Type])> {
     let written = entry.unwrap_or("main");
-    let reference = parse_attr(&toolkit.registry, ir, written, None).ok().and_then(|attr| ir.as_symbol(attr));
+    let reference =
+        parse_attr(&toolkit.registry, ir, written, None).ok().and_then(|attr| ir.as_symbol(attr));
     let name = reference.unwrap_or_else(|| ir.string_attr(written.trim_start_matches('@')));
     match (find_entry(ir, name), &entry_points(ir).collect::<Vec<_>>()[..]) {
         (Some((_, types)), _) => Ok((name, types)),
@@ -176,9 +217,13 @@ fn parse_literal(toolkit: &Toolkit, ir: &Ir, ty: Type, text: &str) -> Result<Att
     };
     let element = ir.element_type(wanted);
     // Rust reads `nan`, `inf` and `1e9`, which MLIR does not.
-    let untyped = text.strip_suffix(&ir.show_type(element)).and_then(|rest| rest.trim_end().strip_suffix(':'));
+    let untyped = text
+        .strip_suffix(&ir.show_type(element))
+        .and_then(|rest| rest.trim_end().strip_suffix(':'));
     let float = element.float_kind().zip(untyped.unwrap_or(text).trim().parse().ok());
-    let mut spelled = float.map_or(text.to_owned(), |(kind, value)| passfuzz_engine::num::Float::from_f64(kind, value).to_string());
+    let mut spelled = float.map_or(text.to_owned(), |(kind, value)| {
+        passfuzz_engine::num::Float::from_f64(kind, value).to_string()
+    });
     if ir.is_tensor(wanted) && !text.starts_with("dense") {
         spelled = format!("dense<{spelled}>");
     }
@@ -186,11 +231,18 @@ fn parse_literal(toolkit: &Toolkit, ir: &Ir, ty: Type, text: &str) -> Result<Att
     let attr = attr.map_err(|error| Error::Usage(format!("bad argument '{text}': {error}")))?;
     let fits_shape = |found| match (ir.shape(wanted), ir.shape(found)) {
         (Some(wanted), Some(found)) => {
-            wanted.len() == found.len() && wanted.iter().zip(found).all(|(&a, &b)| a == b || a == passfuzz_engine::ir::DYNAMIC)
+            wanted.len() == found.len()
+                && wanted
+                    .iter()
+                    .zip(found)
+                    .all(|(&a, &b)| a == b || a == passfuzz_engine::ir::DYNAMIC)
         }
         _ => ir.is_tensor(wanted) == ir.is_tensor(found),
     };
-    if !ir.attr_type(attr).is_some_and(|found| ir.element_type(found) == element && fits_shape(found)) {
+    if !ir
+        .attr_type(attr)
+        .is_some_and(|found| ir.element_type(found) == element && fits_shape(found))
+    {
         bail!("bad argument '{text}': it is not of type '{}'", ir.show_type(wanted));
     }
     Ok(attr)

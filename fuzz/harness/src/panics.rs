@@ -29,7 +29,10 @@ pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
             CAUGHT.with_borrow_mut(|caught| match caught {
                 Some(caught) => {
                     info.payload_as_str().unwrap_or("no message").clone_into(&mut caught.message);
-                    caught.place = info.location().map(|at| format!("{}:{}", at.file(), at.line())).unwrap_or_default();
+                    caught.place = info
+                        .location()
+                        .map(|at| format!("{}:{}", at.file(), at.line()))
+                        .unwrap_or_default();
                 }
                 None => previous(info),
             });
@@ -47,7 +50,8 @@ pub(crate) fn spawn<'scope, T: Send + 'scope>(
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> crate::Result<thread::ScopedJoinHandle<'scope, T>> {
     let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-    spawned.map_err(|source| crate::Error::Io { action: "cannot start a thread".to_owned(), source })
+    spawned
+        .map_err(|source| crate::Error::Io { action: "cannot start a thread".to_owned(), source })
 }
 
 /// Waits for a thread, and passes its panic on.

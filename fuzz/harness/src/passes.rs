@@ -2,12 +2,15 @@
 
 use std::ops::ControlFlow;
 
+use passfuzz_engine::define::Traits;
 use passfuzz_engine::ir::Ir;
 use passfuzz_engine::pass::{Pass, PassError};
 use passfuzz_engine::pipeline::Pipeline;
 use passfuzz_engine::rewrite::{Coverage, Observer, Rewriter, Site};
 use passfuzz_generate::Program;
-use passfuzz_oracle::{Baseline, Failure, Kind, Oracle, Reason, Verdict, check_validity};
+use passfuzz_oracle::{
+    Baseline, Failure, Kind, Oracle, Reason, Verdict, check_validity, find_entry,
+};
 
 use crate::checker::text_of;
 use crate::{Checked, Checker, Granularity, Outcome, panics};
@@ -32,6 +35,7 @@ struct Watch<'a, 'o> {
     oracle: &'a mut Oracle<'o>,
     program: &'a Program,
     baseline: Baseline,
+    starts_as_graph: bool,
     looks: Looks,
     steps: u64,
     pass: &'static str,
@@ -50,7 +54,11 @@ impl Watch<'_, '_> {
         match self.oracle.judge(&self.baseline, ir) {
             // An outside tool may lower or rename entry points; ours have no reason to.
             Verdict::Inconclusive(reason @ (Reason::EntryMissing | Reason::SignatureChanged)) => {
-                Failure { expected: "the same public functions".to_owned(), ..Failure::without_input(Kind::InvalidIr, reason.to_string()) }.into()
+                Failure {
+                    expected: "the same public functions".to_owned(),
+                    ..Failure::without_input(Kind::InvalidIr, reason.to_string())
+                }
+                .into()
             }
             verdict => verdict,
         }
@@ -66,6 +74,10 @@ impl Watch<'_, '_> {
 
 impl Observer for Watch<'_, '_> {
     fn before_pass(&mut self, ir: &Ir, pass: &'static Pass) {
+        // A graph is observed node by node, but once it is a function its nodes may rightly go.
+        if self.steps > 0 && self.starts_as_graph {
+            (self.baseline, self.verdict) = (self.oracle.baseline(ir, &self.program.inputs), None);
+        }
         self.pass = pass.name;
         self.before_contract = (pass.contract != Pass::EXACT).then(|| ir.clone());
     }
@@ -76,7 +88,13 @@ impl Observer for Watch<'_, '_> {
         if self.steps > MOST_STEPS_PER_OP * (10 + self.program.ir.op_slots() as u64) {
             let actual = format!("{} still rewrites after {} steps", self.pass, self.steps);
             self.step = None;
-            return self.conclude(Failure { expected: "an end".to_owned(), ..Failure::without_input(Kind::Hang, actual) }.into());
+            return self.conclude(
+                Failure {
+                    expected: "an end".to_owned(),
+                    ..Failure::without_input(Kind::Hang, actual)
+                }
+                .into(),
+            );
         } else if is_last || self.looks == Looks::EveryStep {
             self.step = Some(step);
             // Under a contract only validity holds from step to step.
@@ -92,10 +110,17 @@ impl Observer for Watch<'_, '_> {
     fn after_pass(&mut self, ir: &Ir, pass: &'static Pass) -> ControlFlow<()> {
         self.step = None;
         if let Some(before) = self.before_contract.take() {
-            let contract = self.oracle.semantics.contracts().iter().find(|contract| contract.name == pass.contract);
-            let judge = contract.unwrap_or_else(|| panic!("no contract is called {}", pass.contract)).judge;
+            let contract = self
+                .oracle
+                .semantics
+                .contracts()
+                .iter()
+                .find(|contract| contract.name == pass.contract);
+            let judge =
+                contract.unwrap_or_else(|| panic!("no contract is called {}", pass.contract)).judge;
             let inputs = &self.program.inputs;
-            let verdict = check_validity(ir).map_or_else(Verdict::from, |()| judge(self.oracle, &before, ir, inputs));
+            let verdict = check_validity(ir)
+                .map_or_else(Verdict::from, |()| judge(self.oracle, &before, ir, inputs));
             self.conclude(verdict.clone())?;
             self.earlier = verdict.and(self.earlier.clone());
             self.baseline = self.oracle.baseline(ir, inputs);
@@ -115,9 +140,17 @@ struct Run {
     ir: Ir,
 }
 
-fn run(checker: &mut Checker, coverage: Option<&Coverage>, pipeline: &Pipeline, program: &Program, looks: Looks) -> Run {
+fn run(
+    checker: &mut Checker,
+    coverage: Option<&Coverage>,
+    pipeline: &Pipeline,
+    program: &Program,
+    looks: Looks,
+) -> Run {
     let mut ir = program.ir.clone();
+    let entry = program.inputs.first().and_then(|input| find_entry(&ir, input.entry));
     let mut watch = Watch {
+        starts_as_graph: entry.is_some_and(|(op, _)| !ir.has_trait(op, Traits::FUNCTION)),
         baseline: checker.oracle.baseline(&program.ir, &program.inputs),
         oracle: &mut checker.oracle,
         program,
@@ -130,12 +163,16 @@ fn run(checker: &mut Checker, coverage: Option<&Coverage>, pipeline: &Pipeline, 
         step: None,
     };
     let (registry, coverage) = (&checker.toolkit.registry, coverage.unwrap_or(&checker.coverage));
-    let result = panics::catch(|| pipeline.run(&mut Rewriter::new(&mut ir, registry, coverage, &mut watch)));
+    let result =
+        panics::catch(|| pipeline.run(&mut Rewriter::new(&mut ir, registry, coverage, &mut watch)));
     let blame = watch.step.map_or(watch.pass, |step| step.name);
     let outcome = match result {
         Err(panic) => {
             watch.step = None;
-            let failure = Failure::without_input(Kind::Crash, format!("panic at {}: {}", panic.place, panic.message));
+            let failure = Failure::without_input(
+                Kind::Crash,
+                format!("panic at {}: {}", panic.place, panic.message),
+            );
             Outcome::of(failure.into(), || format!("{}: {}", watch.pass, panic.place))
         }
         Ok(Err(PassError::Refused(error))) => match check_validity(&ir) {
@@ -161,7 +198,11 @@ fn rerun(checker: &mut Checker, pipeline: &Pipeline, program: &Program, looks: L
 }
 
 pub(crate) fn check(checker: &mut Checker, pipeline: &Pipeline, program: &Program) -> Checked {
-    let looks = if checker.options.granularity == Granularity::Rewrite { Looks::EveryStep } else { Looks::Never };
+    let looks = if checker.options.granularity == Granularity::Rewrite {
+        Looks::EveryStep
+    } else {
+        Looks::Never
+    };
     let first = run(checker, None, pipeline, program, looks).checked;
     if looks == Looks::EveryStep || first.outcome.fault().is_none() {
         return first;
@@ -172,17 +213,26 @@ pub(crate) fn check(checker: &mut Checker, pipeline: &Pipeline, program: &Progra
     while bad - good > 1 {
         let middle = good.midpoint(bad);
         let checked = rerun(checker, pipeline, program, Looks::FinallyAt(middle)).checked;
-        if checked.outcome.fault().is_some() { (bad, found) = (middle, checked) } else { good = middle }
+        if checked.outcome.fault().is_some() {
+            (bad, found) = (middle, checked)
+        } else {
+            good = middle
+        }
     }
     found
 }
 
 /// The text before and after the guilty step; or before and after all, if no one step is guilty.
-pub(crate) fn guilty_step(checker: &mut Checker, pipeline: &Pipeline, program: &Program) -> [String; 2] {
+pub(crate) fn guilty_step(
+    checker: &mut Checker,
+    pipeline: &Pipeline,
+    program: &Program,
+) -> [String; 2] {
     let steps = check(checker, pipeline, program).rewrites;
     let after = rerun(checker, pipeline, program, Looks::FinallyAt(steps));
     let is_one_step = after.is_traced && after.checked.outcome.fault().is_some() && steps > 1;
-    let before = is_one_step.then(|| rerun(checker, pipeline, program, Looks::FinallyAt(steps - 1)).ir);
+    let before =
+        is_one_step.then(|| rerun(checker, pipeline, program, Looks::FinallyAt(steps - 1)).ir);
     // A pass that panicked may have left a module that cannot even be printed.
     let after = panics::catch(|| text_of(&after.ir, true)).unwrap_or_default();
     [text_of(before.as_ref().unwrap_or(&program.ir), true), after]

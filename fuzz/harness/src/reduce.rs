@@ -39,7 +39,12 @@ pub(crate) struct Reducer<'a> {
 
 impl<'a> Reducer<'a> {
     /// `program` must be interesting. On Ctrl-C the best so far is returned.
-    pub fn run(toolkit: &'a Toolkit, program: Program, test: &'a mut dyn Test, on_progress: &'a mut dyn FnMut(usize)) -> Result<Program> {
+    pub fn run(
+        toolkit: &'a Toolkit,
+        program: Program,
+        test: &'a mut dyn Test,
+        on_progress: &'a mut dyn FnMut(usize),
+    ) -> Result<Program> {
         let (size, deadline) = (Size::of(&program), Instant::now() + TIME_LIMIT);
         let mut reducer = Self { toolkit, test, on_progress, best: program, size, deadline };
         match reducer.rounds() {
@@ -62,14 +67,18 @@ impl<'a> Reducer<'a> {
 
     fn round(&mut self, is_thorough: bool) -> Result<()> {
         let editor = Editor::new(&self.toolkit.registry, &self.toolkit.semantics, &self.best);
-        let (mut edits, ops) = (editor.reductions(&self.best, is_thorough).into_iter().peekable(), self.size.ops);
+        let (mut edits, ops) =
+            (editor.reductions(&self.best, is_thorough).into_iter().peekable(), self.size.ops);
         // The list is out of date, and mostly about ops that are gone, once the program has halved.
         while edits.peek().is_some() && self.size.ops * 2 >= ops {
             if interrupt::is_requested() || Instant::now() > self.deadline {
                 return Err(crate::Error::Interrupted);
             }
-            let applied = edits.by_ref().filter_map(|edit| Some((self.candidate(&editor, &self.best, self.size, &edit)?, edit)));
-            let mut winners = self.keep_interesting(applied.take(self.test.batch_size()).collect())?;
+            let applied = edits.by_ref().filter_map(|edit| {
+                Some((self.candidate(&editor, &self.best, self.size, &edit)?, edit))
+            });
+            let mut winners =
+                self.keep_interesting(applied.take(self.test.batch_size()).collect())?;
             winners.sort_by_key(|((_, size), _)| *size);
             // Edits that are each harmless are often harmless together.
             let mut winners = winners.into_iter();
@@ -77,23 +86,40 @@ impl<'a> Reducer<'a> {
             let mut chain: Vec<((Program, Size), ())> = Vec::new();
             for (_, edit) in winners {
                 let (base, size) = chain.last().map_or(&first, |link| &link.0);
-                chain.extend(self.candidate(&editor, base, *size, &edit).map(|candidate| (candidate, ())));
+                chain.extend(
+                    self.candidate(&editor, base, *size, &edit).map(|candidate| (candidate, ())),
+                );
             }
-            (self.best, self.size) = self.keep_interesting(chain)?.pop().map_or(first, |link| link.0);
+            (self.best, self.size) =
+                self.keep_interesting(chain)?.pop().map_or(first, |link| link.0);
             (self.on_progress)(self.size.ops);
         }
         Ok(())
     }
 
-    fn candidate(&self, editor: &Editor, base: &Program, size: Size, edit: &Edit) -> Option<(Program, Size)> {
+    fn candidate(
+        &self,
+        editor: &Editor,
+        base: &Program,
+        size: Size,
+        edit: &Edit,
+    ) -> Option<(Program, Size)> {
         let candidate = editor.apply(base, edit)?;
         Some(Size::of(&candidate)).filter(|smaller| *smaller < size).map(|size| (candidate, size))
     }
 
-    fn keep_interesting<T>(&mut self, candidates: Vec<((Program, Size), T)>) -> Result<Vec<((Program, Size), T)>> {
+    fn keep_interesting<T>(
+        &mut self,
+        candidates: Vec<((Program, Size), T)>,
+    ) -> Result<Vec<((Program, Size), T)>> {
         let programs: Vec<_> = candidates.iter().map(|((program, _), _)| program).collect();
-        let verdicts = if programs.is_empty() { Vec::new() } else { self.test.are_interesting(&programs)? };
-        Ok(candidates.into_iter().zip(verdicts).filter_map(|(candidate, is_kept)| is_kept.then_some(candidate)).collect())
+        let verdicts =
+            if programs.is_empty() { Vec::new() } else { self.test.are_interesting(&programs)? };
+        Ok(candidates
+            .into_iter()
+            .zip(verdicts)
+            .filter_map(|(candidate, is_kept)| is_kept.then_some(candidate))
+            .collect())
     }
 }
 
@@ -114,12 +140,16 @@ struct SameFault<'a, 'c> {
 
 impl Test for SameFault<'_, '_> {
     fn are_interesting(&mut self, candidates: &[&Program]) -> Result<Vec<bool>> {
-        let is_small = candidates.iter().all(|program| program.ir.all_ops().nth(MOST_OPS_FOR_EVERY_STEP).is_none());
+        let is_small = candidates
+            .iter()
+            .all(|program| program.ir.all_ops().nth(MOST_OPS_FOR_EVERY_STEP).is_none());
         let granularity = if is_small { Granularity::Rewrite } else { Granularity::Pass };
         let outer = std::mem::replace(&mut self.checker.options.granularity, granularity);
         let all = self.checker.check_all(self.subject, candidates);
         self.checker.options.granularity = outer;
-        let is_same = |fault: &Fault| fault.failure.kind == self.fault.failure.kind && fault.blame == self.fault.blame;
+        let is_same = |fault: &Fault| {
+            fault.failure.kind == self.fault.failure.kind && fault.blame == self.fault.blame
+        };
         Ok(all?.iter().map(|checked| checked.outcome.fault().is_some_and(is_same)).collect())
     }
 
@@ -130,7 +160,11 @@ impl Test for SameFault<'_, '_> {
 
 impl Case {
     /// Shrinks the program, its input and the subject's list of passes.
-    pub fn reduce(mut self, checker: &mut Checker, on_progress: &mut dyn FnMut(usize)) -> Result<Self> {
+    pub fn reduce(
+        mut self,
+        checker: &mut Checker,
+        on_progress: &mut dyn FnMut(usize),
+    ) -> Result<Self> {
         match &self.fault.failure.input {
             Some(input) => self.program.inputs = vec![input.clone()],
             None => self.program.inputs.truncate(1),
@@ -142,7 +176,8 @@ impl Case {
             let reduced = Reducer::run(toolkit, self.program.clone(), &mut test, on_progress)?;
             if interrupt::is_requested() && !matches!(self.subject, Subject::Passes(_)) {
                 // An outside tool is not started again, so the recorded results stay the original ones.
-                self.fault.failure.input = self.fault.failure.input.and(reduced.inputs.first().cloned());
+                self.fault.failure.input =
+                    self.fault.failure.input.and(reduced.inputs.first().cloned());
                 return Ok(Self { program: reduced, ..self });
             }
             // Alone, in case the failure depended on the others of a batch.
@@ -159,11 +194,15 @@ impl Case {
     fn drop_passes(&mut self, checker: &mut Checker) -> Result<bool> {
         let count = self.subject.pass_names().len();
         for index in (0..count).rev() {
-            if self.subject.pass_names().len() == 1 || self.fault.failure.kind == Kind::Hang && self.fault.failure.input.is_none() {
+            if self.subject.pass_names().len() == 1
+                || self.fault.failure.kind == Kind::Hang && self.fault.failure.input.is_none()
+            {
                 break;
             }
             let shorter = self.subject.with_passes(|position| position != index);
-            if (SameFault { checker, subject: &shorter, fault: &self.fault }).are_interesting(&[&self.program])?[0] {
+            if (SameFault { checker, subject: &shorter, fault: &self.fault })
+                .are_interesting(&[&self.program])?[0]
+            {
                 self.subject = shorter;
             }
         }

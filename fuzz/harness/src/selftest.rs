@@ -44,14 +44,39 @@ struct Arm {
 }
 
 /// Fuzzes the passes that can reach `guard`, with it switched off, until the oracle notices.
-pub(crate) fn try_guard(toolkit: &Toolkit, guard: &'static Site, limit: Duration, seed: u64, out: Option<&Path>) -> Result<Trial> {
+pub(crate) fn try_guard(
+    toolkit: &Toolkit,
+    guard: &'static Site,
+    limit: Duration,
+    seed: u64,
+    out: Option<&Path>,
+) -> Result<Trial> {
     let options = CheckOptions { disabled_guard: Some(guard), ..CheckOptions::default() };
     let campaign = Campaign { seed, ..Campaign::new(toolkit, None) };
-    let (plan, mut checker, mut workspace) = (Plan::new(&campaign)?, Checker::new(toolkit, options), Workspace::default());
-    let passes = toolkit.registry.passes().iter().filter(|pass| pass.reaches(&toolkit.registry, guard));
-    let arm = |pass: &'static Pass| plan.profiles_for(&[pass.name]).into_iter().map(move |profile| Arm { pass, profile, reached: 0, refused: 0 });
+    let (plan, mut checker, mut workspace) =
+        (Plan::new(&campaign)?, Checker::new(toolkit, options), Workspace::default());
+    let passes =
+        toolkit.registry.passes().iter().filter(|pass| pass.reaches(&toolkit.registry, guard));
+    let arm = |pass: &'static Pass| {
+        plan.profiles_for(&[pass.name]).into_iter().map(move |profile| Arm {
+            pass,
+            profile,
+            reached: 0,
+            refused: 0,
+        })
+    };
     let mut arms: Vec<Arm> = passes.copied().flat_map(arm).collect();
-    let mut trial = Trial { name: guard.name, caught: false, kind: None, seconds: 0.0, programs: 0, refusals: 0, panics: 0, ops: None, file: None };
+    let mut trial = Trial {
+        name: guard.name,
+        caught: false,
+        kind: None,
+        seconds: 0.0,
+        programs: 0,
+        refusals: 0,
+        panics: 0,
+        ops: None,
+        file: None,
+    };
     let (start, mut choices) = (Instant::now(), Choices::new(seed));
     let found = 'search: loop {
         if arms.is_empty() || start.elapsed() > limit || interrupt::is_requested() {
@@ -60,32 +85,47 @@ pub(crate) fn try_guard(toolkit: &Toolkit, guard: &'static Site, limit: Duration
         // Mostly those that are known to get there, as someone who changed this code would choose.
         let ranks = arms.iter().map(|arm| (arm.refused > 0, arm.reached > 0));
         let best = ranks.clone().max().filter(|_| choices.chance(85));
-        let index = choices.pick_from(ranks.enumerate().filter(|(_, rank)| best.is_none_or(|best| *rank == best)));
-        let (arm, before) = (&mut arms[index.map_or(0, |(index, _)| index)], checker.coverage.tally(guard));
+        let index = choices
+            .pick_from(ranks.enumerate().filter(|(_, rank)| best.is_none_or(|best| *rank == best)));
+        let (arm, before) =
+            (&mut arms[index.map_or(0, |(index, _)| index)], checker.coverage.tally(guard));
         for _ in 0..TURN {
-            let program = plan.generate(arm.profile, &mut choices, &mut workspace, Context::default());
-            let subject = Subject::Passes(passfuzz_engine::pipeline::Pipeline { stages: vec![random_stage(arm.pass, &mut choices)] });
+            let program =
+                plan.generate(arm.profile, &mut choices, &mut workspace, Context::default());
+            let subject = Subject::Passes(passfuzz_engine::pipeline::Pipeline {
+                stages: vec![random_stage(arm.pass, &mut choices)],
+            });
             let refused = checker.coverage.tally(guard).refused;
             trial.programs += 1;
             let checked = checker.check(&subject, &program)?;
             // A failure with the guard's condition always true would be a bug, and not this fault.
-            match checked.outcome.fault().filter(|_| checker.coverage.tally(guard).refused > refused) {
+            match checked
+                .outcome
+                .fault()
+                .filter(|_| checker.coverage.tally(guard).refused > refused)
+            {
                 Some(fault) if fault.failure.kind == Kind::Crash => trial.panics += 1,
                 Some(fault) => break 'search Some(Case { program, subject, fault: fault.clone() }),
                 None => {}
             }
         }
         let after = checker.coverage.tally(guard);
-        (arm.reached, arm.refused) = (arm.reached + after.passed - before.passed, arm.refused + after.refused - before.refused);
+        (arm.reached, arm.refused) = (
+            arm.reached + after.passed - before.passed,
+            arm.refused + after.refused - before.refused,
+        );
     };
-    (trial.seconds, trial.refusals) = (start.elapsed().as_secs_f64(), checker.coverage.tally(guard).refused);
+    (trial.seconds, trial.refusals) =
+        (start.elapsed().as_secs_f64(), checker.coverage.tally(guard).refused);
     let Some(case) = found else { return Ok(trial) };
     let case = case.reduce(&mut checker, &mut |_| {})?;
     (trial.caught, trial.kind) = (true, Some(case.fault.failure.kind.name()));
     trial.ops = Some(passfuzz_generate::Size::of(&case.program).ops);
     if let Some(folder) = out {
-        let finding = Finding::new(case.subject.spelling(), &options, &case.program.ir, &case.fault);
-        trial.file = Some(store::add(folder, guard.name, "mlir", finding.to_string().as_bytes(), true)?);
+        let finding =
+            Finding::new(case.subject.spelling(), &options, &case.program.ir, &case.fault);
+        trial.file =
+            Some(store::add(folder, guard.name, "mlir", finding.to_string().as_bytes(), true)?);
     }
     Ok(trial)
 }

@@ -47,7 +47,8 @@ pub(crate) fn files_in(paths: &[PathBuf], extension: &str) -> Result<Vec<PathBuf
     for path in paths {
         for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
             let entry = entry.map_err(|error| Error::Usage(error.to_string()))?;
-            let is_wanted = entry.depth() == 0 || entry.path().extension().is_some_and(|found| found == extension);
+            let is_wanted = entry.depth() == 0
+                || entry.path().extension().is_some_and(|found| found == extension);
             if is_wanted && !entry.file_type().is_dir() {
                 files.push(entry.into_path());
             }
@@ -63,13 +64,16 @@ impl Source {
 
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self> {
-        let name = if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() };
+        let name =
+            if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() };
         Self::from_bytes(name, read_bytes(path)?)
     }
 
     pub(crate) fn from_bytes(name: String, bytes: Vec<u8>) -> Result<Self> {
         if bytes.starts_with(b"ML\xEFR") {
-            bail!("{name} is MLIR bytecode; convert it with `mlir-opt --mlir-print-op-generic FILE -o TEXT.mlir`");
+            bail!(
+                "{name} is MLIR bytecode; convert it with `mlir-opt --mlir-print-op-generic FILE -o TEXT.mlir`"
+            );
         }
         match String::from_utf8(bytes) {
             Ok(text) => Ok(Self { name, text }),
@@ -83,16 +87,30 @@ impl Source {
 
     /// The whole text, or its parts between `// -----` lines.
     pub fn parts(&self, is_split: bool) -> Vec<Range<usize>> {
-        if is_split { text::split(&self.text) } else { std::iter::once(0..self.text.len()).collect() }
+        if is_split {
+            text::split(&self.text)
+        } else {
+            std::iter::once(0..self.text.len()).collect()
+        }
     }
 
     /// Parses without verifying.
-    pub fn parse(&self, registry: &Registry, part: Range<usize>, options: &ParseOptions) -> Result<Ir> {
+    pub fn parse(
+        &self,
+        registry: &Registry,
+        part: Range<usize>,
+        options: &ParseOptions,
+    ) -> Result<Ir> {
         text::parse_with(registry, &self.text, part, options).map_err(|error| self.error(&error))
     }
 
     /// Parses and verifies one part.
-    pub fn load_part(&self, registry: &Registry, part: Range<usize>, options: &ParseOptions) -> Result<Ir> {
+    pub fn load_part(
+        &self,
+        registry: &Registry,
+        part: Range<usize>,
+        options: &ParseOptions,
+    ) -> Result<Ir> {
         let ir = self.parse(registry, part, options)?;
         passfuzz_engine::verify(&ir).map_err(|error| self.error(&error))?;
         Ok(ir)
@@ -110,7 +128,8 @@ impl Source {
 
     /// `FILE:LINE:COLUMN: LEVEL: MESSAGE`, as editors read it, and then the line with a mark.
     pub(crate) fn render(&self, level: &str, diagnostic: &Diagnostic) -> String {
-        let Some((before, after)) = diagnostic.offset.and_then(|offset| self.text.split_at_checked(offset as usize))
+        let Some((before, after)) =
+            diagnostic.offset.and_then(|offset| self.text.split_at_checked(offset as usize))
         else {
             return format!("{}: {level}: {diagnostic}", self.name);
         };
@@ -120,9 +139,11 @@ impl Source {
         let column = 1 + left.chars().count();
         let left = &left[left.ceil_char_boundary(left.len().saturating_sub(SNIPPET_REACH))..];
         let shown = format!("{left}{} ", &right[..right.floor_char_boundary(SNIPPET_REACH)]);
-        let mark = AnnotationKind::Primary.span(left.len()..shown.ceil_char_boundary(left.len() + 1));
+        let mark =
+            AnnotationKind::Primary.span(left.len()..shown.ceil_char_boundary(left.len() + 1));
         let snippet = Snippet::source(&shown).line_start(line).annotation(mark);
-        let snippet = Renderer::plain().render(&[annotate_snippets::Group::with_level(Level::ERROR).element(snippet)]);
+        let snippet = Renderer::plain()
+            .render(&[annotate_snippets::Group::with_level(Level::ERROR).element(snippet)]);
         format!("{}:{line}:{column}: {level}: {diagnostic}\n{}", self.name, snippet.trim_end())
     }
 }

@@ -12,7 +12,10 @@ fn temporary(folder: &Path, contents: &[u8]) -> Result<NamedTempFile> {
     let write = || {
         // A temporary file is private by default, but this one becomes an ordinary file.
         let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-        let mut file = tempfile::Builder::new().prefix(".partial-").permissions(permissions).tempfile_in(folder)?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".partial-")
+            .permissions(permissions)
+            .tempfile_in(folder)?;
         file.write_all(contents)?;
         file.as_file().sync_all().map(|()| file)
     };
@@ -32,18 +35,34 @@ pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<()> {
         return std::fs::write(path, contents).map_err(Error::io("write", path));
     }
     let folder = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
-    temporary(folder, contents)?.persist(path).map(drop).map_err(|error| Error::io("write", path)(error.error))
+    temporary(folder, contents)?
+        .persist(path)
+        .map(drop)
+        .map_err(|error| Error::io("write", path)(error.error))
 }
 
 /// Adds a file named `stem.extension`, or `stem-N.extension` if another has that name. A file that
 /// already has these contents is reused if `may_reuse`.
-pub(crate) fn add(folder: &Path, stem: &str, extension: &str, contents: &[u8], may_reuse: bool) -> Result<PathBuf> {
-    let (mut file, mut path) = (temporary(folder, contents)?, folder.join(format!("{stem}.{extension}")));
+pub(crate) fn add(
+    folder: &Path,
+    stem: &str,
+    extension: &str,
+    contents: &[u8],
+    may_reuse: bool,
+) -> Result<PathBuf> {
+    let (mut file, mut path) =
+        (temporary(folder, contents)?, folder.join(format!("{stem}.{extension}")));
     for number in 2.. {
         match file.persist_noclobber(&path) {
             Ok(_) => break,
-            Err(error) if error.error.kind() != ErrorKind::AlreadyExists => return Err(Error::io("write", path)(error.error)),
-            Err(_) if may_reuse && std::fs::read(&path).is_ok_and(|existing| existing == contents) => break,
+            Err(error) if error.error.kind() != ErrorKind::AlreadyExists => {
+                return Err(Error::io("write", path)(error.error));
+            }
+            Err(_)
+                if may_reuse && std::fs::read(&path).is_ok_and(|existing| existing == contents) =>
+            {
+                break;
+            }
             Err(error) => file = error.file,
         }
         path = folder.join(format!("{stem}-{number}.{extension}"));
@@ -53,8 +72,17 @@ pub(crate) fn add(folder: &Path, stem: &str, extension: &str, contents: &[u8], m
 
 /// Adds a finding under a name that says what it is.
 pub(crate) fn add_finding(folder: &Path, finding: &Finding) -> Result<PathBuf> {
-    let words = finding.blame.split(|c: char| !c.is_ascii_alphanumeric() && c != '.').filter(|word| !word.is_empty());
+    let words = finding
+        .blame
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '.')
+        .filter(|word| !word.is_empty());
     let (slug, text) = (words.collect::<Vec<_>>().join("-"), finding.to_string());
     let hash = rustc_hash::FxBuildHasher.hash_one(&text) as u32;
-    add(folder, &format!("{}-{}-{hash:08x}", finding.kind, &slug[..slug.len().min(60)]), "mlir", text.as_bytes(), true)
+    add(
+        folder,
+        &format!("{}-{}-{hash:08x}", finding.kind, &slug[..slug.len().min(60)]),
+        "mlir",
+        text.as_bytes(),
+        true,
+    )
 }

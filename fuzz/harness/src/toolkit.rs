@@ -18,14 +18,28 @@ pub struct Toolkit {
     pub catalog: Catalog,
 }
 
-fn find<T: Copy>(what: &str, name: &str, all: &[T], name_of: impl Fn(&T) -> &'static str) -> Result<T> {
-    let unknown = || Error::Usage(format!("unknown {what} '{name}'{}", did_you_mean(name, all.iter().map(&name_of))));
+fn find<T: Copy>(
+    what: &str,
+    name: &str,
+    all: &[T],
+    name_of: impl Fn(&T) -> &'static str,
+) -> Result<T> {
+    let unknown = || {
+        Error::Usage(format!(
+            "unknown {what} '{name}'{}",
+            did_you_mean(name, all.iter().map(&name_of))
+        ))
+    };
     all.iter().find(|item| name_of(item) == name).copied().ok_or_else(unknown)
 }
 
 impl Toolkit {
     pub fn builtin() -> Self {
-        Self { registry: Registry::builtin(), semantics: Semantics::builtin(), catalog: Catalog::builtin() }
+        Self {
+            registry: Registry::builtin(),
+            semantics: Semantics::builtin(),
+            catalog: Catalog::builtin(),
+        }
     }
 
     pub fn profile(&self, name: &str) -> Result<&'static Profile> {

@@ -185,13 +185,17 @@ impl Printer<'_> {
         }
         let (mut properties, mut others): (Vec<_>, Vec<_>) =
             ir.attrs(op).partition(|(name, _)| def.attr_index(name).is_some());
-        properties.extend(def.generic_form.map(|form| (form.derive)(ir, op)).unwrap_or_default());
+        let derived = def.generic_form.map(|form| (form.derive)(ir, op)).unwrap_or_default();
+        properties.retain(|stored| derived.iter().all(|entry| entry.0 != stored.0));
+        properties.extend(derived);
         if def == &builtin::UNKNOWN {
             if let Some((_, properties)) = properties.pop() {
                 self.text(" <").attr(properties).text(">");
             }
         } else if self.options.without_properties {
-            others.append(&mut properties);
+            let old_name =
+                |name| if name == "operandSegmentSizes" { "operand_segment_sizes" } else { name };
+            others.extend(properties.drain(..).map(|(name, value)| (old_name(name), value)));
         }
         self.sorted_entries(" <", properties, ">");
         if !ir.regions(op).is_empty() {

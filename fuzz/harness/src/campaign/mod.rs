@@ -22,7 +22,10 @@ pub use summary::{Cause, Shard, SiteCount, Summary};
 pub(crate) use triage::describe;
 
 use crate::reduce::Case;
-use crate::{CheckOptions, Checked, Checker, Error, Finding, Result, Subject, Toolkit, interrupt, panics, store};
+use crate::{
+    CheckOptions, Checked, Checker, Error, Finding, Result, Subject, Toolkit, interrupt, panics,
+    store,
+};
 
 /// How many programs of our own passes a worker takes at a time.
 const CHUNK: u64 = 32;
@@ -108,9 +111,12 @@ impl<'a> Campaign<'a> {
         let mut triage = triage::Triage::new(self, &work.plan, start);
         let coverage = std::thread::scope(|scope| {
             let (sender, receiver) = mpsc::sync_channel(4 * self.jobs);
-            let spawn = |sender: mpsc::SyncSender<_>| panics::spawn(scope, || self.work(&work, sender));
-            let workers: Result<Vec<_>> = std::iter::repeat_n(sender, self.jobs.max(1)).map(spawn).collect();
-            let collected = workers.and_then(|workers| collect(receiver, &mut triage, listener).map(|()| workers));
+            let spawn =
+                |sender: mpsc::SyncSender<_>| panics::spawn(scope, || self.work(&work, sender));
+            let workers: Result<Vec<_>> =
+                std::iter::repeat_n(sender, self.jobs.max(1)).map(spawn).collect();
+            let collected = workers
+                .and_then(|workers| collect(receiver, &mut triage, listener).map(|()| workers));
             work.is_cancelled.store(true, Ordering::Relaxed);
             let mut coverage = Coverage::default();
             collected?.into_iter().for_each(|worker| coverage.merge(&panics::join(worker)));
@@ -120,7 +126,8 @@ impl<'a> Campaign<'a> {
     }
 
     fn work(&self, work: &Work, sender: mpsc::SyncSender<Result<Chunk>>) -> Coverage {
-        let (mut checker, mut workspace) = (Checker::new(self.toolkit, self.options), Workspace::default());
+        let (mut checker, mut workspace) =
+            (Checker::new(self.toolkit, self.options), Workspace::default());
         let is_over = || {
             let is_late = work.deadline.is_some_and(|deadline| Instant::now() >= deadline);
             is_late || work.is_cancelled.load(Ordering::Relaxed) || interrupt::is_requested()
@@ -129,22 +136,38 @@ impl<'a> Campaign<'a> {
         let chunk_size = CHUNK.max(batch_size as u64);
         while !is_over() {
             let number = work.next_chunk.fetch_add(1, Ordering::Relaxed);
-            let indices = (number * chunk_size..(number + 1) * chunk_size).map(|position| self.shard.index_at(position));
-            let indices: Vec<u64> = indices.filter(|&index| self.runs.is_none_or(|runs| index < runs)).collect();
-            let mut chunk = Chunk { number, checked: Vec::with_capacity(indices.len()), failures: Vec::new() };
-            let checked = indices.chunks(batch_size).take_while(|_| !is_over()).try_for_each(|batch| {
-                let context = Context::default();
-                let cases: Vec<_> = batch.iter().map(|&index| work.plan.case(index, &mut workspace, context.clone())).collect();
-                let programs: Vec<_> = cases.iter().map(|case| &case.0).collect();
-                let results = checker.check_all(&cases[0].1, &programs)?;
-                for ((&index, (program, subject)), checked) in batch.iter().zip(cases).zip(results) {
-                    if let Some(fault) = checked.outcome.fault() {
-                        chunk.failures.push((index, Case { program, subject: subject.into_owned(), fault: fault.clone() }));
+            let indices = (number * chunk_size..(number + 1) * chunk_size)
+                .map(|position| self.shard.index_at(position));
+            let indices: Vec<u64> =
+                indices.filter(|&index| self.runs.is_none_or(|runs| index < runs)).collect();
+            let mut chunk =
+                Chunk { number, checked: Vec::with_capacity(indices.len()), failures: Vec::new() };
+            let checked =
+                indices.chunks(batch_size).take_while(|_| !is_over()).try_for_each(|batch| {
+                    let context = Context::default();
+                    let cases: Vec<_> = batch
+                        .iter()
+                        .map(|&index| work.plan.case(index, &mut workspace, context.clone()))
+                        .collect();
+                    let programs: Vec<_> = cases.iter().map(|case| &case.0).collect();
+                    let results = checker.check_all(&cases[0].1, &programs)?;
+                    for ((&index, (program, subject)), checked) in
+                        batch.iter().zip(cases).zip(results)
+                    {
+                        if let Some(fault) = checked.outcome.fault() {
+                            chunk.failures.push((
+                                index,
+                                Case {
+                                    program,
+                                    subject: subject.into_owned(),
+                                    fault: fault.clone(),
+                                },
+                            ));
+                        }
+                        chunk.checked.push(checked);
                     }
-                    chunk.checked.push(checked);
-                }
-                Ok(())
-            });
+                    Ok(())
+                });
             let message = match checked {
                 Ok(()) | Err(Error::Interrupted) => Ok(chunk),
                 Err(error) => Err(error),
@@ -158,7 +181,11 @@ impl<'a> Campaign<'a> {
 }
 
 /// Takes chunks until all workers are done.
-fn collect(receiver: mpsc::Receiver<Result<Chunk>>, triage: &mut triage::Triage, listener: &mut dyn Listener) -> Result<()> {
+fn collect(
+    receiver: mpsc::Receiver<Result<Chunk>>,
+    triage: &mut triage::Triage,
+    listener: &mut dyn Listener,
+) -> Result<()> {
     const TICK: Duration = Duration::from_millis(200);
     let (mut waiting, mut next, mut last_tick) = (BTreeMap::new(), 0, Instant::now());
     loop {

@@ -23,19 +23,31 @@ pub(crate) struct Plan<'a> {
 /// A pass with random values for those of its options that have a list of them.
 pub(crate) fn random_stage(pass: &'static Pass, choices: &mut Choices) -> Stage {
     let listed = pass.options.iter().filter(|option| !option.choices.is_empty());
-    let settings: Vec<_> = listed.map(|option| format!("{}={}", option.name, choices.pick(option.choices))).collect();
+    let settings: Vec<_> =
+        listed.map(|option| format!("{}={}", option.name, choices.pick(option.choices))).collect();
     Stage::new(pass, &settings.join(" ")).expect("a pass takes the values that it lists")
 }
 
 impl<'a> Plan<'a> {
     pub fn new(campaign: &'a Campaign<'a>) -> Result<Self> {
         let toolkit = campaign.toolkit;
-        if toolkit.catalog.profiles().is_empty() || campaign.subject.is_none() && toolkit.registry.passes().is_empty() {
+        if toolkit.catalog.profiles().is_empty()
+            || campaign.subject.is_none() && toolkit.registry.passes().is_empty()
+        {
             bail!("a campaign needs a profile and a pass");
         }
-        let mut plan = Self { campaign, profiles: Vec::new(), pairs: Vec::new(), vocabulary: Vocabulary::default() };
+        let mut plan = Self {
+            campaign,
+            profiles: Vec::new(),
+            pairs: Vec::new(),
+            vocabulary: Vocabulary::default(),
+        };
         match &campaign.subject {
-            Some(subject) => plan.profiles = campaign.profile.map_or_else(|| plan.profiles_for(&subject.pass_names()), |only| vec![only]),
+            Some(subject) => {
+                plan.profiles = campaign
+                    .profile
+                    .map_or_else(|| plan.profiles_for(&subject.pass_names()), |only| vec![only])
+            }
             None => plan.pairs = plan.all_pairs(),
         }
         Ok(plan)
@@ -44,7 +56,9 @@ impl<'a> Plan<'a> {
     /// The families of these passes, or else the first profile.
     pub fn profiles_for(&self, passes: &[&str]) -> Vec<&'static Profile> {
         let catalog = &self.campaign.toolkit.catalog;
-        let is_family = |profile: &&Profile| passes.iter().flat_map(|pass| catalog.families(pass)).any(|f| f.name == profile.name);
+        let is_family = |profile: &&Profile| {
+            passes.iter().flat_map(|pass| catalog.families(pass)).any(|f| f.name == profile.name)
+        };
         let families: Vec<_> = catalog.profiles().iter().copied().filter(is_family).collect();
         if families.is_empty() { catalog.profiles()[..1].to_vec() } else { families }
     }
@@ -56,20 +70,28 @@ impl<'a> Plan<'a> {
     }
 
     fn all_pairs(&self) -> Vec<(&'static Pass, &'static Profile)> {
-        let (registry, guard) = (&self.campaign.toolkit.registry, self.campaign.options.disabled_guard);
+        let (registry, guard) =
+            (&self.campaign.toolkit.registry, self.campaign.options.disabled_guard);
         let mut pairs = Vec::new();
         for &pass in registry.passes() {
             let mut profiles = self.profiles_for(&[pass.name]);
             if let Some(only) = self.campaign.profile {
-                let suits = self.is_general(pass) || profiles.iter().any(|profile| profile.name == only.name);
+                let suits = self.is_general(pass)
+                    || profiles.iter().any(|profile| profile.name == only.name);
                 profiles = suits.then_some(only).into_iter().collect();
             }
             // A pass gets programs in proportion to how much it can get wrong.
             let weight = if pass.uses_registered_rewrites { 4 } else { 1 };
-            pairs.extend(profiles.into_iter().flat_map(|profile| std::iter::repeat_n((pass, profile), weight)));
+            pairs.extend(
+                profiles
+                    .into_iter()
+                    .flat_map(|profile| std::iter::repeat_n((pass, profile), weight)),
+            );
         }
         // Switching a guard off is a test of the passes that can reach it.
-        if let Some(guard) = guard.filter(|guard| pairs.iter().any(|(pass, _)| pass.reaches(registry, guard))) {
+        if let Some(guard) =
+            guard.filter(|guard| pairs.iter().any(|(pass, _)| pass.reaches(registry, guard)))
+        {
             pairs.retain(|(pass, _)| pass.reaches(registry, guard));
         }
         pairs
@@ -78,13 +100,20 @@ impl<'a> Plan<'a> {
     /// The passes of ours that the campaign sets out to test.
     pub fn own_passes(&self) -> Vec<&'static Pass> {
         match &self.campaign.subject {
-            Some(Subject::Passes(pipeline)) => pipeline.stages.iter().map(|stage| stage.pass).collect(),
+            Some(Subject::Passes(pipeline)) => {
+                pipeline.stages.iter().map(|stage| stage.pass).collect()
+            }
             None => self.pairs.iter().map(|pair| pair.0).collect(),
         }
     }
 
     /// Program `index` with its subject. It depends on nothing that happens during the campaign.
-    pub fn case(&self, index: u64, workspace: &mut Workspace, context: Context) -> (Program, Cow<'a, Subject>) {
+    pub fn case(
+        &self,
+        index: u64,
+        workspace: &mut Workspace,
+        context: Context,
+    ) -> (Program, Cow<'a, Subject>) {
         let choices = &mut Choices::for_item(self.campaign.seed, index);
         let (profile, subject) = match &self.campaign.subject {
             Some(subject) => (choices.pick(&self.profiles), Cow::Borrowed(subject)),
@@ -102,18 +131,34 @@ impl<'a> Plan<'a> {
         let mut stages = vec![random_stage(pass, choices)];
         for _ in 0..choices.pick(&[0, 0, 0, 1, 2, 3]) {
             let (all, takes_any) = (self.campaign.toolkit.registry.passes(), choices.chance(20));
-            let suits = |other: &Pass| self.pairs.iter().any(|pair| pair.0 == other && pair.1.name == profile.name);
-            let other = (0..20).map(|_| choices.pick(all)).find(|other| takes_any || suits(other)).unwrap_or(pass);
+            let suits = |other: &Pass| {
+                self.pairs.iter().any(|pair| pair.0 == other && pair.1.name == profile.name)
+            };
+            let other = (0..20)
+                .map(|_| choices.pick(all))
+                .find(|other| takes_any || suits(other))
+                .unwrap_or(pass);
             stages.insert(choices.below(stages.len() + 1), random_stage(other, choices));
         }
         (profile, Pipeline { stages })
     }
 
     pub fn settings(&self, profile: &'static Profile) -> Settings<'_> {
-        Settings { semantics: &self.campaign.toolkit.semantics, profile, vocabulary: &self.vocabulary, ops: self.campaign.ops }
+        Settings {
+            semantics: &self.campaign.toolkit.semantics,
+            profile,
+            vocabulary: &self.vocabulary,
+            ops: self.campaign.ops,
+        }
     }
 
-    pub fn generate(&self, profile: &'static Profile, choices: &mut Choices, workspace: &mut Workspace, context: Context) -> Program {
+    pub fn generate(
+        &self,
+        profile: &'static Profile,
+        choices: &mut Choices,
+        workspace: &mut Workspace,
+        context: Context,
+    ) -> Program {
         let mut bytes = vec![0; bytes_for(self.campaign.ops)];
         choices.fill(&mut bytes);
         workspace.generate(self.settings(profile), context, &mut Unstructured::new(&bytes))

@@ -36,8 +36,12 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parsed = text.split_once('/').and_then(|(i, n)| Some(Self { index: i.parse().ok()?, count: n.parse().ok()? }));
-        parsed.filter(|shard| (1..=shard.count).contains(&shard.index)).ok_or("expected I/N with I from 1 to N, such as 2/8")
+        let parsed = text
+            .split_once('/')
+            .and_then(|(i, n)| Some(Self { index: i.parse().ok()?, count: n.parse().ok()? }));
+        parsed
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or("expected I/N with I from 1 to N, such as 2/8")
     }
 }
 
@@ -67,7 +71,10 @@ pub struct Cause {
 impl Cause {
     /// The guilty rewrite as a unified diff.
     pub fn diff(&self) -> String {
-        similar::TextDiff::from_lines(&self.before, &self.after).unified_diff().context_radius(4).to_string()
+        similar::TextDiff::from_lines(&self.before, &self.after)
+            .unified_diff()
+            .context_radius(4)
+            .to_string()
     }
 }
 
@@ -112,7 +119,11 @@ pub struct Summary {
 
 /// Adds to the count of `message`.
 pub(crate) fn tally(counts: &mut BTreeMap<String, u64>, message: &str, count: u64) {
-    let key = if counts.len() < MOST_MESSAGES || counts.contains_key(message) { message } else { "other" };
+    let key = if counts.len() < MOST_MESSAGES || counts.contains_key(message) {
+        message
+    } else {
+        "other"
+    };
     *counts.entry(key.to_owned()).or_default() += count;
 }
 

@@ -23,7 +23,8 @@ pub(super) struct Triage<'a> {
 
 /// The file's contents and the report's entry for a failure.
 pub(crate) fn describe(checker: &mut Checker, case: &Case) -> Result<(Finding, Cause)> {
-    let finding = Finding::new(case.subject.spelling(), &checker.options, &case.program.ir, &case.fault);
+    let finding =
+        Finding::new(case.subject.spelling(), &checker.options, &case.program.ir, &case.fault);
     let [before, after] = checker.guilty_step(&case.subject, &case.program)?;
     let cause = Cause {
         kind: finding.kind.to_string(),
@@ -40,7 +41,8 @@ pub(crate) fn describe(checker: &mut Checker, case: &Case) -> Result<(Finding, C
 
 impl<'a> Triage<'a> {
     pub fn new(campaign: &'a Campaign<'a>, plan: &'a Plan<'a>, start: Instant) -> Self {
-        let summary = Summary { settings: settings(campaign), shard: campaign.shard, ..Summary::new() };
+        let summary =
+            Summary { settings: settings(campaign), shard: campaign.shard, ..Summary::new() };
         let checker = Checker::new(campaign.toolkit, campaign.options);
         Self { campaign, plan, checker, start, summary_file: None, summary }
     }
@@ -62,13 +64,23 @@ impl<'a> Triage<'a> {
     }
 
     fn count_if_known(&mut self, blame: &str) -> bool {
-        self.summary.findings.iter_mut().find(|cause| cause.blame == blame).map(|cause| cause.count += 1).is_some()
+        self.summary
+            .findings
+            .iter_mut()
+            .find(|cause| cause.blame == blame)
+            .map(|cause| cause.count += 1)
+            .is_some()
     }
 
     fn record(&mut self, index: u64, case: &Case, listener: &mut dyn Listener) -> Result<()> {
         let (finding, mut cause) = describe(&mut self.checker, case)?;
         (cause.first_program, cause.seconds) = (index, self.start.elapsed().as_secs_f64());
-        let stored = self.campaign.out.as_deref().map(|folder| store::add_finding(folder, &finding)).transpose();
+        let stored = self
+            .campaign
+            .out
+            .as_deref()
+            .map(|folder| store::add_finding(folder, &finding))
+            .transpose();
         cause.file = stored.as_ref().ok().cloned().flatten();
         // Shown even if the disk is full, so that it is not lost.
         listener.finding(&finding, &cause);
@@ -81,9 +93,15 @@ impl<'a> Triage<'a> {
         match (&self.summary_file, &self.campaign.out) {
             (Some(path), _) => store::replace(path, json.as_bytes())?,
             (None, Some(folder)) => {
-                let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string().replace(['-', ':'], "");
-                let stem = format!("campaign-{time}-{}of{}", self.summary.shard.index, self.summary.shard.count);
-                self.summary_file = Some(store::add(folder, &stem, "json", json.as_bytes(), false)?);
+                let time = humantime::format_rfc3339_seconds(SystemTime::now())
+                    .to_string()
+                    .replace(['-', ':'], "");
+                let stem = format!(
+                    "campaign-{time}-{}of{}",
+                    self.summary.shard.index, self.summary.shard.count
+                );
+                self.summary_file =
+                    Some(store::add(folder, &stem, "json", json.as_bytes(), false)?);
             }
             (None, None) => {}
         }
@@ -93,11 +111,17 @@ impl<'a> Triage<'a> {
     pub fn finish(mut self, coverage: &Coverage) -> Result<Summary> {
         let (registry, passes) = (&self.campaign.toolkit.registry, self.plan.own_passes());
         let counts = |kind| {
-            let reachable = Site::all(kind).into_iter().filter(|site| passes.iter().any(|pass| pass.reaches(registry, site)));
-            let count = |site| SiteCount { passed: coverage.tally(site).passed, refused: coverage.tally(site).refused };
+            let reachable = Site::all(kind)
+                .into_iter()
+                .filter(|site| passes.iter().any(|pass| pass.reaches(registry, site)));
+            let count = |site| SiteCount {
+                passed: coverage.tally(site).passed,
+                refused: coverage.tally(site).refused,
+            };
             reachable.map(|site| (site.name.to_owned(), count(site))).collect()
         };
-        (self.summary.steps, self.summary.guards) = (counts(SiteKind::Step), counts(SiteKind::Guard));
+        (self.summary.steps, self.summary.guards) =
+            (counts(SiteKind::Step), counts(SiteKind::Guard));
         self.summary.complete = !interrupt::is_requested();
         self.store_summary().map(|()| self.summary)
     }
@@ -115,6 +139,7 @@ fn settings(campaign: &Campaign) -> String {
         Some(("ops", campaign.ops.to_string())),
         Some(("seed", campaign.seed.to_string())),
     ];
-    let flags = flags.into_iter().flatten().map(|(name, value)| format!("--{name} {}", quoted(&value)));
+    let flags =
+        flags.into_iter().flatten().map(|(name, value)| format!("--{name} {}", quoted(&value)));
     flags.collect::<Vec<_>>().join(" ")
 }

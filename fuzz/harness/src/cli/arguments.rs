@@ -40,8 +40,17 @@ impl OracleArgs {
     pub fn options(&self, toolkit: &Toolkit) -> Result<CheckOptions> {
         let default = CheckOptions::default();
         Ok(CheckOptions {
-            disabled_guard: self.disable_guard.as_ref().map(|name| toolkit.guard(name)).transpose()?,
-            contract: self.contract.as_ref().map(|name| toolkit.contract(name)).transpose()?.flatten(),
+            disabled_guard: self
+                .disable_guard
+                .as_ref()
+                .map(|name| toolkit.guard(name))
+                .transpose()?,
+            contract: self
+                .contract
+                .as_ref()
+                .map(|name| toolkit.contract(name))
+                .transpose()?
+                .flatten(),
             fuel: self.fuel.unwrap_or(default.fuel),
             ..default
         })
@@ -63,9 +72,18 @@ pub(super) struct ProgramArgs {
 }
 
 impl ProgramArgs {
-    pub fn campaign<'a>(&self, toolkit: &'a Toolkit, subject: Option<Subject>) -> Result<Campaign<'a>> {
+    pub fn campaign<'a>(
+        &self,
+        toolkit: &'a Toolkit,
+        subject: Option<Subject>,
+    ) -> Result<Campaign<'a>> {
         let profile = self.profile.as_ref().map(|name| toolkit.profile(name)).transpose()?;
-        Ok(Campaign { profile, seed: self.seed, ops: self.ops as usize, ..Campaign::new(toolkit, subject) })
+        Ok(Campaign {
+            profile,
+            seed: self.seed,
+            ops: self.ops as usize,
+            ..Campaign::new(toolkit, subject)
+        })
     }
 }
 
@@ -88,7 +106,9 @@ impl InputArgs {
         let (ir, entry) = (modules[0], self.entry.as_deref());
         let count = (EFFORT / ir.op_slots()).clamp(8, 2000);
         Ok(match entry {
-            _ if !self.arguments.is_empty() => vec![parse_input(toolkit, ir, entry, &self.arguments)?],
+            _ if !self.arguments.is_empty() => {
+                vec![parse_input(toolkit, ir, entry, &self.arguments)?]
+            }
             Some(_) => {
                 let entries = vec![choose_entry(toolkit, ir, entry)?];
                 search_inputs(&toolkit.semantics, modules, entries, count, &mut Choices::new(0))

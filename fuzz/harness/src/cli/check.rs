@@ -13,7 +13,10 @@ use crate::campaign::describe;
 use crate::checker::text_of;
 use crate::error::bail;
 use crate::reduce::Case;
-use crate::{Cause, CheckOptions, Checked, Checker, Finding, Granularity, Listener, Outcome, Result, Source, Summary, Toolkit, interrupt};
+use crate::{
+    Cause, CheckOptions, Checked, Checker, Finding, Granularity, Listener, Outcome, Result, Source,
+    Summary, Toolkit, interrupt,
+};
 
 /// The fuel for each of many searched inputs, besides some for each op of the module, and for each
 /// of a few.
@@ -55,15 +58,26 @@ pub(super) fn check_patiently(
     mut check: impl FnMut(CheckOptions, &Program) -> Result<Checked>,
 ) -> Result<(Checked, CheckOptions)> {
     let ops = program.ir.op_slots();
-    let granularity = if ops > MOST_OPS_FOR_EVERY_STEP { Granularity::Pass } else { Granularity::Rewrite };
-    let quick = CheckOptions { granularity, fuel: given_fuel.unwrap_or(QUICK_FUEL + 20 * ops as u64), ..options };
+    let granularity =
+        if ops > MOST_OPS_FOR_EVERY_STEP { Granularity::Pass } else { Granularity::Rewrite };
+    let quick = CheckOptions {
+        granularity,
+        fuel: given_fuel.unwrap_or(QUICK_FUEL + 20 * ops as u64),
+        ..options
+    };
     let first = check(quick, program)?;
     if given_fuel.is_some() || !matches!(first.outcome, Outcome::Inconclusive(_)) {
         return Ok((first, quick));
     }
-    let few = program.inputs.chunk_by(|a, b| a.entry == b.entry).flat_map(|inputs| inputs.iter().take(PATIENT_INPUTS));
+    let few = program
+        .inputs
+        .chunk_by(|a, b| a.entry == b.entry)
+        .flat_map(|inputs| inputs.iter().take(PATIENT_INPUTS));
     let patient = CheckOptions { fuel: PATIENT_FUEL + quick.fuel, ..quick };
-    Ok((check(patient, &Program { ir: program.ir.clone(), inputs: few.cloned().collect() })?, patient))
+    Ok((
+        check(patient, &Program { ir: program.ir.clone(), inputs: few.cloned().collect() })?,
+        patient,
+    ))
 }
 
 impl Check {
@@ -73,17 +87,30 @@ impl Check {
         let (checked, found) = match (&self.after, self.subject.subject(&toolkit)?) {
             (Some(after), _) => {
                 let (source, context) = (Source::read(after)?, Some(ir.context().clone()));
-                let new = source.parse(&toolkit.registry, 0..source.text.len(), &ParseOptions { context, ..Default::default() })?;
+                let new = source.parse(
+                    &toolkit.registry,
+                    0..source.text.len(),
+                    &ParseOptions { context, ..Default::default() },
+                )?;
                 let old = Program { inputs: self.input.inputs(&toolkit, &[&ir, &new])?, ir };
                 let [before, after] = [&old.ir, &new].map(|ir| text_of(ir, false));
-                let (checked, _) = check_patiently(options, self.oracle.fuel, &old, |options, old| {
-                    let outcome = Outcome::of(Checker::new(&toolkit, options).compare(old, &new), || source.name.clone());
-                    Ok(Checked { outcome, is_changed: before != after, rewrites: 0 })
-                })?;
+                let (checked, _) =
+                    check_patiently(options, self.oracle.fuel, &old, |options, old| {
+                        let outcome =
+                            Outcome::of(Checker::new(&toolkit, options).compare(old, &new), || {
+                                source.name.clone()
+                            });
+                        Ok(Checked { outcome, is_changed: before != after, rewrites: 0 })
+                    })?;
                 let found = checked.outcome.fault().map(|fault| {
-                    let finding = Finding::new(("after", source.name.clone()), &options, &old.ir, fault);
-                    let (kind, blame, ops) = (finding.kind.to_string(), fault.blame.clone(), Size::of(&old).ops);
-                    (finding, Cause { kind, blame, count: 1, ops, before, after, ..Cause::default() })
+                    let finding =
+                        Finding::new(("after", source.name.clone()), &options, &old.ir, fault);
+                    let (kind, blame, ops) =
+                        (finding.kind.to_string(), fault.blame.clone(), Size::of(&old).ops);
+                    (
+                        finding,
+                        Cause { kind, blame, count: 1, ops, before, after, ..Cause::default() },
+                    )
                 });
                 (checked, found)
             }
@@ -92,15 +119,25 @@ impl Check {
                     interrupt::listen();
                 }
                 let program = Program { inputs: self.input.inputs(&toolkit, &[&ir])?, ir };
-                let check = |options, program: &Program| Checker::new(&toolkit, options).check(&subject, program);
-                let (checked, options) = check_patiently(options, self.oracle.fuel, &program, check)?;
-                let case = checked.outcome.fault().map(|fault| Case { program, subject, fault: fault.clone() });
-                let found = case.map(|case| describe(&mut Checker::new(&toolkit, options), &case)).transpose()?;
+                let check = |options, program: &Program| {
+                    Checker::new(&toolkit, options).check(&subject, program)
+                };
+                let (checked, options) =
+                    check_patiently(options, self.oracle.fuel, &program, check)?;
+                let case = checked.outcome.fault().map(|fault| Case {
+                    program,
+                    subject,
+                    fault: fault.clone(),
+                });
+                let found = case
+                    .map(|case| describe(&mut Checker::new(&toolkit, options), &case))
+                    .transpose()?;
                 (checked, found)
             }
             (None, None) => bail!("give a second file or a subject"),
         };
-        let (mut summary, mut terminal) = (Summary { complete: true, ..Summary::new() }, Terminal::new(self.json));
+        let (mut summary, mut terminal) =
+            (Summary { complete: true, ..Summary::new() }, Terminal::new(self.json));
         summary.count(&checked);
         if let Some((finding, cause)) = found {
             terminal.finding(&finding, &cause);

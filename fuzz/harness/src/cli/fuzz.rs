@@ -61,7 +61,9 @@ impl Fuzz {
         let mut terminal = Terminal::new(self.json);
         let summary = campaign.run(&mut terminal)?;
         match terminal.conclude(&summary, proves_nothing(&summary))? {
-            Status::Clean | Status::Inconclusive if !summary.complete => Err(crate::Error::Interrupted),
+            Status::Clean | Status::Inconclusive if !summary.complete => {
+                Err(crate::Error::Interrupted)
+            }
             status => Ok(status),
         }
     }
@@ -72,7 +74,9 @@ pub(super) fn proves_nothing(summary: &Summary) -> Option<&'static str> {
     match summary {
         Summary { compared: 0, .. } => Some("no program could be compared"),
         Summary { changed: 0, .. } => Some("the subject changed no program"),
-        Summary { changed_and_compared: 0, .. } => Some("no program that the subject changed could be compared"),
+        Summary { changed_and_compared: 0, .. } => {
+            Some("no program that the subject changed could be compared")
+        }
         _ => None,
     }
 }

@@ -33,9 +33,13 @@ pub(super) struct Gen {
 
 /// The program under comments with its subject, and with each input as flags for `run`.
 fn annotated(program: &Program, subject: Option<&Subject>) -> String {
-    let subject = subject.map(Subject::spelling).map(|(key, value)| format!("// {key}: {}\n", value.replace('\n', " ")));
+    let subject = subject
+        .map(Subject::spelling)
+        .map(|(key, value)| format!("// {key}: {}\n", value.replace('\n', " ")));
     let inputs = program.inputs.iter().map(|input| {
-        let flags = show_arguments(&program.ir, input).into_iter().map(|literal| format!(" --arg {}", quoted(&literal)));
+        let flags = show_arguments(&program.ir, input)
+            .into_iter()
+            .map(|literal| format!(" --arg {}", quoted(&literal)));
         format!("// input:{}\n", flags.collect::<String>())
     });
     subject.into_iter().chain(inputs).chain([program.ir.to_string()]).collect()

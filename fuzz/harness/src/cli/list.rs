@@ -25,21 +25,41 @@ pub(super) struct List {
 
 impl List {
     pub fn run(self, toolkit: &Toolkit) -> Result<Status> {
-        let sites = |kind| Site::all(kind).iter().map(|site| (site.name, site.about.to_owned())).collect();
+        let sites =
+            |kind| Site::all(kind).iter().map(|site| (site.name, site.about.to_owned())).collect();
         let mut rows: Vec<(&str, String)> = match self.what {
-            What::Passes => toolkit.registry.passes().iter().map(|pass| (pass.name, describe_pass(pass))).collect(),
-            What::Ops => toolkit.registry.ops().map(|def| (def.name, def.about.to_owned())).collect(),
-            What::Profiles => toolkit.catalog.profiles().iter().map(|p| (p.name, p.about.to_owned())).collect(),
+            What::Passes => toolkit
+                .registry
+                .passes()
+                .iter()
+                .map(|pass| (pass.name, describe_pass(pass)))
+                .collect(),
+            What::Ops => {
+                toolkit.registry.ops().map(|def| (def.name, def.about.to_owned())).collect()
+            }
+            What::Profiles => {
+                toolkit.catalog.profiles().iter().map(|p| (p.name, p.about.to_owned())).collect()
+            }
             What::Guards => sites(SiteKind::Guard),
             What::Rewrites => sites(SiteKind::Step),
             What::Contracts => {
-                let exact = (passfuzz_engine::pass::Pass::EXACT, "the new program refines the old one".to_owned());
-                toolkit.semantics.contracts().iter().map(|c| (c.name, users_of(toolkit, c.name))).chain([exact]).collect()
+                let exact = (
+                    passfuzz_engine::pass::Pass::EXACT,
+                    "the new program refines the old one".to_owned(),
+                );
+                toolkit
+                    .semantics
+                    .contracts()
+                    .iter()
+                    .map(|c| (c.name, users_of(toolkit, c.name)))
+                    .chain([exact])
+                    .collect()
             }
         };
         rows.sort();
         let width = rows.iter().map(|row| row.0.len()).max().unwrap_or(0);
-        let text: String = rows.iter().map(|(name, about)| format!("{name:width$}  {about}\n")).collect();
+        let text: String =
+            rows.iter().map(|(name, about)| format!("{name:width$}  {about}\n")).collect();
         std::io::stdout().write_all(text.as_bytes())?;
         Ok(Status::Clean)
     }

@@ -48,7 +48,9 @@ enum Command {
     Selftest(selftest::Selftest),
     List(list::List),
     /// Print the completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a command ended, by its exit code.
@@ -64,10 +66,14 @@ enum Status {
 pub fn main(toolkit: Toolkit) -> ExitCode {
     let (arguments, passes) = opt::take_pass_flags(std::env::args_os().collect());
     let command = Cli::parse_from(arguments).command;
-    let result = std::thread::scope(|scope| panics::join(panics::spawn(scope, || dispatch(command, toolkit, &passes))?));
+    let result = std::thread::scope(|scope| {
+        panics::join(panics::spawn(scope, || dispatch(command, toolkit, &passes))?)
+    });
     match result {
         Ok(status) => ExitCode::from(status as u8),
-        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
         Err(Error::Interrupted) => ExitCode::from(interrupt::EXIT_CODE),
         Err(error) => {
             terminal::show_error(&error);

@@ -20,11 +20,13 @@ use crate::{Error, Result, Source, Toolkit, store};
 
 /// Parse, verify, run built-in passes and print, as mlir-opt does
 #[derive(clap::Args)]
-#[command(after_help = "Each name in `list passes` is also a flag, with its options as in --NAME='a=1 b=2'.
+#[command(
+    after_help = "Each name in `list passes` is also a flag, with its options as in --NAME='a=1 b=2'.
 
 Examples:
   passfuzz opt --canonicalize --cse in.mlir -o out.mlir
-  passfuzz opt --pass-pipeline='builtin.module(func.func(sccp),symbol-dce)' < in.mlir")]
+  passfuzz opt --pass-pipeline='builtin.module(func.func(sccp),symbol-dce)' < in.mlir"
+)]
 pub(super) struct Opt {
     #[arg(default_value = "-")]
     file: PathBuf,
@@ -68,10 +70,15 @@ pub(super) fn take_pass_flags(arguments: Vec<OsString>) -> (Vec<OsString>, Vec<S
     let own: Vec<&str> = own.filter_map(|argument| argument.get_long()).chain(["help"]).collect();
     let (mut kept, mut passes) = (Vec::new(), Vec::new());
     for argument in arguments {
-        let flag = argument.to_str().filter(|text| text.starts_with('-')).map(|text| text.trim_start_matches('-'));
+        let flag = argument
+            .to_str()
+            .filter(|text| text.starts_with('-'))
+            .map(|text| text.trim_start_matches('-'));
         match flag.map(|flag| (flag, flag.split_once('=').unwrap_or((flag, "")))) {
             Some((flag, (name, _))) if own.contains(&name) => kept.push(format!("--{flag}").into()),
-            Some((_, (name, options))) if name.len() > 1 => passes.push(format!("{name}{{{options}}}")),
+            Some((_, (name, options))) if name.len() > 1 => {
+                passes.push(format!("{name}{{{options}}}"))
+            }
             _ => kept.push(argument),
         }
     }
@@ -89,7 +96,11 @@ struct Between<'a> {
 impl Observer for Between<'_> {
     fn after_pass(&mut self, ir: &Ir, pass: &'static Pass) -> ControlFlow<()> {
         if self.prints_all {
-            note(format_args!("// -----// IR Dump After {} //----- //\n{}", pass.name, text_of(ir, false)));
+            note(format_args!(
+                "// -----// IR Dump After {} //----- //\n{}",
+                pass.name,
+                text_of(ir, false)
+            ));
         }
         if std::mem::replace(&mut self.verified_revision, ir.revision()) != ir.revision() {
             self.error = passfuzz_engine::verify(ir).err();
@@ -105,18 +116,27 @@ impl Observer for Between<'_> {
 impl Opt {
     pub fn run(self, toolkit: &Toolkit, pass_flags: &[String]) -> Result<Status> {
         match self.try_run(toolkit, pass_flags) {
-            Err(Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => Ok(Status::Clean),
+            Err(Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => {
+                Ok(Status::Clean)
+            }
             result => Ok(result.inspect_err(show_error).unwrap_or(Status::Finding)),
         }
     }
 
     fn try_run(&self, toolkit: &Toolkit, pass_flags: &[String]) -> Result<Status> {
-        let mut pipeline = Pipeline::parse(&toolkit.registry, self.pass_pipeline.as_deref().unwrap_or_default())?;
+        let mut pipeline =
+            Pipeline::parse(&toolkit.registry, self.pass_pipeline.as_deref().unwrap_or_default())?;
         pipeline.stages.extend(Pipeline::parse(&toolkit.registry, &pass_flags.join(","))?.stages);
-        let coverage = Coverage::new(self.disable_guard.as_ref().map(|name| toolkit.guard(name)).transpose()?);
+        let coverage =
+            Coverage::new(self.disable_guard.as_ref().map(|name| toolkit.guard(name)).transpose()?);
         let source = Source::read(&self.file)?;
-        let options = PrintOptions { generic: self.mlir_print_op_generic, locations: self.mlir_print_debuginfo, ..Default::default() };
-        let (mut for_file, mut stdout, mut status) = (Vec::new(), std::io::stdout().lock(), Status::Clean);
+        let options = PrintOptions {
+            generic: self.mlir_print_op_generic,
+            locations: self.mlir_print_debuginfo,
+            ..Default::default()
+        };
+        let (mut for_file, mut stdout, mut status) =
+            (Vec::new(), std::io::stdout().lock(), Status::Clean);
         let is_to_file = self.output != Path::new("-");
         let out: &mut dyn Write = if is_to_file { &mut for_file } else { &mut stdout };
         for (index, part) in source.parts(self.split_input_file).into_iter().enumerate() {
@@ -138,15 +158,30 @@ impl Opt {
         Ok(status)
     }
 
-    fn transform(&self, toolkit: &Toolkit, source: &Source, part: Range<usize>, pipeline: &Pipeline, coverage: &Coverage) -> Result<Ir> {
+    fn transform(
+        &self,
+        toolkit: &Toolkit,
+        source: &Source,
+        part: Range<usize>,
+        pipeline: &Pipeline,
+        coverage: &Coverage,
+    ) -> Result<Ir> {
         let options = ParseOptions {
             context: None,
             reject_unknown_dialects: !self.allow_unregistered_dialect,
             keep_locations: self.mlir_print_debuginfo,
         };
         let mut ir = source.load_part(&toolkit.registry, part, &options)?;
-        let mut between = Between { source, prints_all: self.mlir_print_ir_after_all, verified_revision: ir.revision(), error: None };
-        match (pipeline.run(&mut Rewriter::new(&mut ir, &toolkit.registry, coverage, &mut between)), between.error) {
+        let mut between = Between {
+            source,
+            prints_all: self.mlir_print_ir_after_all,
+            verified_revision: ir.revision(),
+            error: None,
+        };
+        match (
+            pipeline.run(&mut Rewriter::new(&mut ir, &toolkit.registry, coverage, &mut between)),
+            between.error,
+        ) {
             (Err(PassError::Refused(error)), _) | (_, Some(error)) => Err(source.error(&error)),
             _ => Ok(ir),
         }

@@ -48,16 +48,24 @@ impl Reduce {
         let Some(subject) = self.subject.subject(&toolkit)?.or(subject) else {
             bail!("say what fails on it, with --pipeline, --tool, --tensorflow or --test");
         };
-        let check = |options, program: &Program| Checker::new(&toolkit, options).check(&subject, program);
+        let check =
+            |options, program: &Program| Checker::new(&toolkit, options).check(&subject, program);
         let (checked, options) = check_patiently(options, self.oracle.fuel, &program, check)?;
         let fault = match checked.outcome {
             Outcome::Failed(fault) => *fault,
-            Outcome::Clean => bail!("there is nothing to reduce: the subject does not fail on {}", self.file.display()),
-            Outcome::Inconclusive(why) | Outcome::Refused(why) => bail!("there is nothing to reduce: {why}"),
+            Outcome::Clean => bail!(
+                "there is nothing to reduce: the subject does not fail on {}",
+                self.file.display()
+            ),
+            Outcome::Inconclusive(why) | Outcome::Refused(why) => {
+                bail!("there is nothing to reduce: {why}")
+            }
         };
-        let case = Case { program, subject, fault }.reduce(&mut Checker::new(&toolkit, options), &mut on_progress)?;
+        let case = Case { program, subject, fault }
+            .reduce(&mut Checker::new(&toolkit, options), &mut on_progress)?;
         drop(on_progress);
-        let finding = Finding::new(case.subject.spelling(), &options, &case.program.ir, &case.fault);
+        let finding =
+            Finding::new(case.subject.spelling(), &options, &case.program.ir, &case.fault);
         self.finish(before, &case.program, &finding.to_string())
     }
 

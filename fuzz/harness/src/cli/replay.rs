@@ -13,15 +13,20 @@ use crate::campaign::describe;
 use crate::error::bail;
 use crate::reduce::Case;
 use crate::source::files_in;
-use crate::{Cause, CheckOptions, Checker, Finding, Listener, Result, Source, Subject, Summary, Toolkit, interrupt};
+use crate::{
+    Cause, CheckOptions, Checker, Finding, Listener, Result, Source, Subject, Summary, Toolkit,
+    interrupt,
+};
 
 /// Run findings again; exit 1 if one still fails
 #[derive(clap::Args)]
-#[command(after_help = "A file never decides which command is run: findings of an outside tool are skipped unless you name one.
+#[command(
+    after_help = "A file never decides which command is run: findings of an outside tool are skipped unless you name one.
 
 Examples:
   passfuzz replay corpus
-  passfuzz replay passfuzz-out --tool 'build/bin/mlir-opt --canonicalize'")]
+  passfuzz replay passfuzz-out --tool 'build/bin/mlir-opt --canonicalize'"
+)]
 pub(super) struct Replay {
     /// Findings, folders of them, or cargo-fuzz artifacts
     #[arg(required = true)]
@@ -48,9 +53,14 @@ impl Loaded {
     pub fn read(toolkit: &Toolkit, path: &Path) -> Result<Self> {
         let source = Source::read(path)?;
         Ok(match Finding::parse(&source)? {
-            Some(finding) => Self { program: finding.load(toolkit, &source)?, subject: finding.own_subject(toolkit)?, finding: Some(finding) },
+            Some(finding) => Self {
+                program: finding.load(toolkit, &source)?,
+                subject: finding.own_subject(toolkit)?,
+                finding: Some(finding),
+            },
             None => {
-                let program = Program { ir: source.load(&toolkit.registry, None)?, inputs: Vec::new() };
+                let program =
+                    Program { ir: source.load(&toolkit.registry, None)?, inputs: Vec::new() };
                 Self { program, subject: None, finding: None }
             }
         })
@@ -68,7 +78,8 @@ impl Replay {
     pub fn run(self, toolkit: Toolkit) -> Result<Status> {
         interrupt::listen();
         let (start, given) = (Instant::now(), self.subject.subject(&toolkit)?);
-        let (mut summary, mut terminal) = (Summary { complete: true, ..Summary::new() }, Terminal::new(self.json));
+        let (mut summary, mut terminal) =
+            (Summary { complete: true, ..Summary::new() }, Terminal::new(self.json));
         for path in files_in(&self.paths, "mlir")? {
             if interrupt::is_requested() {
                 return Err(crate::Error::Interrupted);
@@ -78,25 +89,35 @@ impl Replay {
             let Loaded { mut program, subject, finding } = loaded;
             let Some(subject) = given.clone().or(subject) else {
                 match finding {
-                    Some(finding) => summary.skip(&format!("made with an outside tool; give --{}", finding.subject.0)),
-                    None => bail!("{} is no finding, so it needs a subject such as --pipeline", path.display()),
+                    Some(finding) => summary
+                        .skip(&format!("made with an outside tool; give --{}", finding.subject.0)),
+                    None => bail!(
+                        "{} is no finding, so it needs a subject such as --pipeline",
+                        path.display()
+                    ),
                 }
                 continue;
             };
             if program.inputs.is_empty() {
                 program.inputs = toolkit.inputs_for(&[&program.ir], 64);
             }
-            let check = |options, program: &Program| Checker::new(&toolkit, options).check(&subject, program);
+            let check = |options, program: &Program| {
+                Checker::new(&toolkit, options).check(&subject, program)
+            };
             let (checked, options) = check_patiently(options, self.oracle.fuel, &program, check)?;
             summary.count(&checked);
             if let Some(fault) = checked.outcome.fault().cloned() {
-                let (finding, cause) = describe(&mut Checker::new(&toolkit, options), &Case { program, subject, fault })?;
+                let (finding, cause) = describe(
+                    &mut Checker::new(&toolkit, options),
+                    &Case { program, subject, fault },
+                )?;
                 let cause = Cause { file: Some(path), ..cause };
                 terminal.finding(&finding, &cause);
                 summary.findings.push(cause);
             }
         }
         summary.seconds = start.elapsed().as_secs_f64();
-        terminal.conclude(&summary, (summary.compared == 0).then_some("no finding could be compared"))
+        terminal
+            .conclude(&summary, (summary.compared == 0).then_some("no finding could be compared"))
     }
 }

@@ -44,7 +44,8 @@ fn describe(trial: &Trial) -> String {
         (Some(kind), Some(ops)) => format!("caught as {kind}, {ops} ops"),
         _ => format!("MISSED in {} programs, with {} refusals", trial.programs, trial.refusals),
     };
-    let panics = if trial.panics > 0 { format!(", {} panics", trial.panics) } else { String::new() };
+    let panics =
+        if trial.panics > 0 { format!(", {} panics", trial.panics) } else { String::new() };
     format!("{:<52} {:>6.2} s  {result}{panics}", trial.name, trial.seconds)
 }
 
@@ -59,18 +60,24 @@ impl Selftest {
         interrupt::listen();
         self.out.as_deref().map(store::prepare).transpose()?;
         let mut guards = Site::all(SiteKind::Guard);
-        guards.retain(|guard| self.prefixes.is_empty() || self.prefixes.iter().any(|prefix| guard.name.starts_with(prefix)));
+        guards.retain(|guard| {
+            self.prefixes.is_empty()
+                || self.prefixes.iter().any(|prefix| guard.name.starts_with(prefix))
+        });
         if guards.is_empty() {
             bail!("no guard's name starts with {}", self.prefixes.join(" or "));
         }
         let (terminal, pending) = (Terminal::new(self.json), Mutex::new(guards.into_iter()));
         let work = || -> Result<Vec<Trial>> {
             let next = || pending.lock().ok()?.next().filter(|_| !interrupt::is_requested());
-            let trials = std::iter::from_fn(next).map(|guard| try_guard(toolkit, guard, self.time_per_guard, self.seed, self.out.as_deref()));
+            let trials = std::iter::from_fn(next).map(|guard| {
+                try_guard(toolkit, guard, self.time_per_guard, self.seed, self.out.as_deref())
+            });
             trials.map(|trial| trial.inspect(|trial| terminal.say(&describe(trial)))).collect()
         };
         let parts: Vec<Vec<Trial>> = std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..self.jobs).map(|_| panics::spawn(scope, work)).collect::<Result<_>>()?;
+            let workers: Vec<_> =
+                (0..self.jobs).map(|_| panics::spawn(scope, work)).collect::<Result<_>>()?;
             workers.into_iter().map(panics::join).collect::<Result<_>>()
         })?;
         if interrupt::is_requested() {
@@ -91,6 +98,10 @@ impl Selftest {
         if self.json {
             writeln!(std::io::stdout(), "{:#}", serde_json::json!({ "guards": trials }))?;
         }
-        Ok(if caught * 100 >= self.require * trials.len() { Status::Clean } else { Status::Finding })
+        Ok(if caught * 100 >= self.require * trials.len() {
+            Status::Clean
+        } else {
+            Status::Finding
+        })
     }
 }

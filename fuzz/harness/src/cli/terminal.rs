@@ -75,16 +75,28 @@ impl Terminal {
 
     /// The verdict is in the exit code and the files, so a reader that has gone changes nothing.
     pub fn say(&self, text: &str) {
-        self.progress.bar.suspend(|| if self.is_json { note(text) } else { _ = writeln!(anstream::stdout(), "{text}") });
+        self.progress.bar.suspend(|| {
+            if self.is_json { note(text) } else { _ = writeln!(anstream::stdout(), "{text}") }
+        });
     }
 
     /// Shows the summary, and gives the status. `nothing` says why the run proves nothing, if so.
     pub fn conclude(self, summary: &Summary, nothing: Option<&str>) -> Result<Status> {
         let (status, verdict) = match (summary.new_findings().count(), nothing) {
-            (0, Some(reason)) => (Status::Inconclusive, format!("{BOLD}inconclusive{BOLD:#}: {reason}")),
-            (0, None) if summary.findings.is_empty() => (Status::Clean, format!("{GREEN}no findings{GREEN:#}")),
-            (0, None) => (Status::Clean, format!("{GREEN}no new findings{GREEN:#} ({} known)", summary.findings.len())),
-            (count, _) => (Status::Finding, format!("{RED}{count} finding{}{RED:#}", if count == 1 { "" } else { "s" })),
+            (0, Some(reason)) => {
+                (Status::Inconclusive, format!("{BOLD}inconclusive{BOLD:#}: {reason}"))
+            }
+            (0, None) if summary.findings.is_empty() => {
+                (Status::Clean, format!("{GREEN}no findings{GREEN:#}"))
+            }
+            (0, None) => (
+                Status::Clean,
+                format!("{GREEN}no new findings{GREEN:#} ({} known)", summary.findings.len()),
+            ),
+            (count, _) => (
+                Status::Finding,
+                format!("{RED}{count} finding{}{RED:#}", if count == 1 { "" } else { "s" }),
+            ),
         };
         self.say(&format!("{}{verdict}", details(summary)));
         let is_json = self.is_json;
@@ -103,7 +115,8 @@ impl Listener for Terminal {
 
     fn finding(&mut self, finding: &Finding, cause: &Cause) {
         let known = if cause.known { " (known)" } else { "" };
-        let mut text = format!("{RED}{}{RED:#} in {BOLD}{}{BOLD:#}{known}\n", finding.kind, finding.blame);
+        let mut text =
+            format!("{RED}{}{RED:#} in {BOLD}{}{BOLD:#}{known}\n", finding.kind, finding.blame);
         let mut field = |name: &str, value: &str| _ = writeln!(text, "  {name:<9} {value}");
         if let Some(entry) = &finding.entry {
             field("input", &format!("{entry}({})", finding.arguments.join(", ")));
@@ -132,9 +145,15 @@ impl Listener for Terminal {
 fn counts(summary: &Summary) -> String {
     let Summary { programs, compared, changed, rewrites, seconds, .. } = summary;
     let rewrites = if *rewrites > 0 { format!(", {rewrites} rewrites") } else { String::new() };
-    let rate = if *programs > 1 { format!(" ({:.0}/s)", *programs as f64 / seconds.max(1e-3)) } else { String::new() };
+    let rate = if *programs > 1 {
+        format!(" ({:.0}/s)", *programs as f64 / seconds.max(1e-3))
+    } else {
+        String::new()
+    };
     let plural = if *programs == 1 { "" } else { "s" };
-    format!("{programs} program{plural} in {seconds:.1} s{rate}: {compared} compared, {changed} changed{rewrites}")
+    format!(
+        "{programs} program{plural} in {seconds:.1} s{rate}: {compared} compared, {changed} changed{rewrites}"
+    )
 }
 
 fn details(summary: &Summary) -> String {
@@ -146,7 +165,11 @@ fn details(summary: &Summary) -> String {
             _ = writeln!(text, "{count:>8} {title}: {message}");
         }
         if sorted.len() > MESSAGES {
-            _ = writeln!(text, "{:>8} {title} for other reasons", sorted[MESSAGES..].iter().map(|entry| entry.1).sum::<u64>());
+            _ = writeln!(
+                text,
+                "{:>8} {title} for other reasons",
+                sorted[MESSAGES..].iter().map(|entry| entry.1).sum::<u64>()
+            );
         }
     };
     messages("refused", &summary.refusals);
@@ -155,15 +178,28 @@ fn details(summary: &Summary) -> String {
     let mut names = |title: &str, names: Vec<&str>| {
         if !names.is_empty() {
             let more = if names.len() > NAMES { ", and more; --json has all" } else { "" };
-            _ = writeln!(text, "{title} ({}): {}{more}", names.len(), names[..names.len().min(NAMES)].join(", "));
+            _ = writeln!(
+                text,
+                "{title} ({}): {}{more}",
+                names.len(),
+                names[..names.len().min(NAMES)].join(", ")
+            );
         }
     };
-    names("left out, as the tool does not accept them", summary.left_out.iter().map(String::as_str).collect());
+    names(
+        "left out, as the tool does not accept them",
+        summary.left_out.iter().map(String::as_str).collect(),
+    );
     names("rewrites that never fired", summary.steps_never_fired().collect());
     names("guards that never refused", summary.guards_never_refused().collect());
     for cause in &summary.findings {
-        let file = cause.file.as_ref().map(|file| format!(": {}", file.display())).unwrap_or_default();
-        _ = writeln!(text, "{:>8} {} in {} ({} ops){file}", cause.count, cause.kind, cause.blame, cause.ops);
+        let file =
+            cause.file.as_ref().map(|file| format!(": {}", file.display())).unwrap_or_default();
+        _ = writeln!(
+            text,
+            "{:>8} {} in {} ({} ops){file}",
+            cause.count, cause.kind, cause.blame, cause.ops
+        );
     }
     text
 }

@@ -1,0 +1,1 @@
+//! Device clusters and their passes.

@@ -1,0 +1,1 @@
+//! Dataflow graphs and their passes.

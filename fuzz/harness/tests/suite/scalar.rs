@@ -1,0 +1,1 @@
+//! The scalar dialects and their passes.

@@ -1,0 +1,48 @@
+//! Running the binary as a user does.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// How a command ended.
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+/// `passfuzz` with the arguments that a shell would make of `line`, to be run in `folder`.
+pub fn command(folder: impl AsRef<Path>, line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_passfuzz"));
+    command.args(shlex::split(line).unwrap()).current_dir(folder);
+    command
+}
+
+pub fn passfuzz(folder: impl AsRef<Path>, line: &str) -> Ran {
+    Ran::of(&mut command(folder, line))
+}
+
+/// A path under `tests/`.
+pub fn data(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(path)
+}
