@@ -17,6 +17,19 @@ impl Ir {
             None => RegionKind::Cfg,
         }
     }
+
+    /// Whether the ops of `block` run in order, as opposed to being nodes of a graph.
+    #[inline]
+    pub fn is_sequential(&self, block: Block) -> bool {
+        self.parent_region(block).is_some_and(|region| self.region_kind(region) == RegionKind::Cfg)
+    }
+
+    /// Whether `value` comes from a node of a graph. Using it then also makes the node around the
+    /// user wait for that node, and share its fate.
+    pub fn is_graph_edge(&self, value: Value) -> bool {
+        let block = self.defining_op(value).and_then(|op| self.parent_block(op));
+        block.is_some_and(|block| !self.is_sequential(block))
+    }
 }
 
 /// The blocks that the entry of `region` reaches, each before its successors except along back edges.

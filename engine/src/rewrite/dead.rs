@@ -20,7 +20,37 @@ pub(super) fn is_dispensable(rewriter: &Rewriter, op: Op) -> bool {
 
 #[inline]
 fn is_dead(rewriter: &Rewriter, op: Op) -> bool {
-    !rewriter.has_used_results(op) && is_dispensable(rewriter, op)
+    !rewriter.has_used_results(op) && is_dispensable(rewriter, op) && may_drop_inputs(rewriter, op)
+}
+
+/// Whether the graph node around `op`, if any, would wait for the same nodes without it.
+pub(super) fn may_drop_inputs(rewriter: &Rewriter, op: Op) -> bool {
+    let is_edge = |value| is_last_link(rewriter, op, value);
+    let keeps_edges = match rewriter.regions(op) {
+        [] => !rewriter.operands(op).iter().copied().any(is_edge),
+        _ => !rewriter.inputs(op).any(is_edge),
+    };
+    guard!(
+        rewriter,
+        "dce.keeps-graph-edge",
+        "an op inside a graph node is not that node's last use of another",
+        keeps_edges
+    )
+    .is_some()
+}
+
+/// Whether only `op` makes the graph node around it depend on `value`.
+fn is_last_link(ir: &Ir, op: Op, value: Value) -> bool {
+    let graph = ir.defining_block(value).filter(|&block| ir.parent_block(op) != Some(block));
+    let node =
+        graph.filter(|_| ir.is_graph_edge(value)).and_then(|graph| ir.ancestor_in(graph, op));
+    let Some(node) = node else { return false };
+    let is_other_link = |user| ir.encloses(node, user) && !ir.encloses(op, user);
+    // Either list would do, and either may be long. In step they end with the shorter.
+    let members = std::iter::once(node).chain(ir.descendants(node));
+    !ir.users(value).zip(members).any(|(user, member)| {
+        is_other_link(user) || ir.operands(member).contains(&value) && is_other_link(member)
+    })
 }
 
 /// If `op` is dead, erases it and the ops that only it kept alive, in a step of the group `dce`.

@@ -7,8 +7,9 @@
 use std::collections::VecDeque;
 
 use super::blocks::{self, BlockRanks};
-use super::constants::{fold, gather_constants};
-use super::erase_if_dead;
+use super::constants::{ConstantPool, fold};
+use super::dead::may_drop_inputs;
+use super::{Site, erase_if_dead};
 use crate::analysis::reverse_post_order;
 use crate::prelude::*;
 
@@ -42,8 +43,8 @@ impl<'a> Greedy<'a> {
 
     /// Rewrites the ops inside `scope`, and warns if they do not settle.
     pub fn run(&self, rewriter: &mut Rewriter, scope: Op) -> PassResult {
-        let mut driver =
-            Driver { config: self, worklist: Worklist::default(), ranks: BlockRanks::default() };
+        let (worklist, ranks, constants) = Default::default();
+        let mut driver = Driver { config: self, worklist, ranks, constants, has_graph: false };
         let result = driver.settle(rewriter, scope);
         rewriter.keep_journal(false);
         result
@@ -86,6 +87,7 @@ struct Contents {
     ops: Vec<Op>,
     isolated: Vec<Op>,
     branching: Vec<Region>,
+    has_graph: bool,
 }
 
 impl Contents {
@@ -111,7 +113,8 @@ impl Contents {
             self.ops.push(op);
             if ir.has_trait(op, Traits::ISOLATED) {
                 self.isolated.push(op);
-            } else {
+            } else if !ir.regions(op).is_empty() {
+                self.has_graph |= ir.child_blocks(op).any(|block| !ir.is_sequential(block));
                 self.add_regions(ir, op);
             }
         }
@@ -122,6 +125,8 @@ struct Driver<'a> {
     config: &'a Greedy<'a>,
     worklist: Worklist,
     ranks: BlockRanks,
+    constants: ConstantPool,
+    has_graph: bool,
 }
 
 impl Driver<'_> {
@@ -132,6 +137,7 @@ impl Driver<'_> {
             for &op in &contents.isolated {
                 self.settle(rewriter, op)?;
             }
+            self.has_graph = contents.has_graph;
             self.tidy(rewriter, &contents)?;
             let start = rewriter.steps();
             if !self.sweep(rewriter, scope, contents.ops)? {
@@ -151,7 +157,7 @@ impl Driver<'_> {
                 blocks::simplify_region(rewriter, region, &mut self.ranks)?;
             }
         }
-        if self.config.folds { gather_constants(rewriter, &contents.ops) } else { Ok(()) }
+        if self.config.folds { self.constants.gather(rewriter, &contents.ops) } else { Ok(()) }
     }
 
     /// Visits `ops` and all that their rewrites affect. Gives false if it ran out of steps.
@@ -202,22 +208,37 @@ impl Driver<'_> {
 
     /// Applies the first rewrite that fits `op`.
     fn visit(&mut self, rewriter: &mut Rewriter, op: Op) -> PassResult {
-        if erase_if_dead(rewriter, op)? || self.config.folds && fold(rewriter, op)? {
+        if erase_if_dead(rewriter, op)? {
             return Ok(());
         }
-        if rewriter.successors(op).len() == 0 || !self.config.simplifies_regions {
-            return self.apply_patterns(rewriter, op).map(drop);
+        let mut targets = List::<Block>::new();
+        if rewriter.successors(op).len() > 0 && self.config.simplifies_regions {
+            if blocks::follow_branch(rewriter, op, &self.ranks)? {
+                return Ok(());
+            }
+            targets.extend(rewriter.successors(op));
         }
-        let targets: List<Block> = rewriter.successors(op).collect();
-        if blocks::follow_branch(rewriter, op, &self.ranks)?
-            || !self.apply_patterns(rewriter, op)?
-        {
+        if self.has_graph && !may_drop_inputs(rewriter, op) {
             return Ok(());
         }
-        blocks::erase_orphans(rewriter, &targets)
+        let first_new = rewriter.op_slots();
+        let Some(step) = self.rewrite(rewriter, op) else { return Ok(()) };
+        if self.config.folds {
+            for index in first_new..rewriter.op_slots() {
+                self.constants.adopt(rewriter, Op::new(index));
+            }
+        }
+        rewriter.commit(step)?;
+        if targets.is_empty() { Ok(()) } else { blocks::erase_orphans(rewriter, &targets) }
     }
 
-    fn apply_patterns(&self, rewriter: &mut Rewriter, op: Op) -> Result<bool, PassError> {
+    /// Folds `op` or applies a pattern to it, and gives the step that is to be committed.
+    fn rewrite(&self, rewriter: &mut Rewriter, op: Op) -> Option<&'static Site> {
+        if self.config.folds
+            && let Some(step) = fold(rewriter, op)
+        {
+            return Some(step);
+        }
         let def = rewriter.def(op);
         let own = self.config.patterns.iter().copied().flatten();
         let registered = rewriter.registry().patterns().get(def);
@@ -225,10 +246,10 @@ impl Driver<'_> {
         for pattern in own.filter(|pattern| pattern.roots.contains(&def)).chain(registered.copied())
         {
             if (pattern.apply)(rewriter, op).is_some() {
-                return rewriter.commit(pattern.step).map(|()| true);
+                return Some(pattern.step);
             }
             assert!(!rewriter.has_uncommitted_edits(), "{:?} declined after an edit", pattern.step);
         }
-        Ok(false)
+        None
     }
 }

@@ -90,6 +90,20 @@ impl<'a> Rewriter<'a> {
         if self.has_uncommitted_edits() { self.commit(step) } else { Ok(()) }
     }
 
+    /// Runs `transform` on an unobserved copy first, so that a refusal leaves the module untouched.
+    pub fn all_or_nothing(
+        &mut self,
+        transform: impl Fn(&mut Rewriter) -> PassResult,
+    ) -> PassResult {
+        transform(&mut Rewriter::new(
+            &mut self.ir.clone(),
+            self.registry,
+            self.coverage,
+            &mut Unobserved,
+        ))?;
+        transform(self)
+    }
+
     /// How many steps were committed.
     pub fn steps(&self) -> u64 {
         self.steps

@@ -59,6 +59,14 @@ pub fn case_values(ir: &Ir, switch: Op) -> impl Iterator<Item = Int> {
         .map(move |&word| Int::new(width, word.into()))
 }
 
+/// The successor that a conditional branch or a switch takes if its own operand is `value`.
+pub fn taken_successor(ir: &Ir, op: Op, value: Int) -> Option<usize> {
+    if ir.is(op, &SWITCH) {
+        return Some(case_values(ir, op).position(|case| case == value).map_or(0, |case| case + 1));
+    }
+    ir.is(op, &COND_BR).then(|| value.is_zero().into())
+}
+
 fn verify_switch(ir: &Ir, op: Op) -> Verified {
     let cases = ir.successors(op).len() as u64 - 1;
     let fits = match ir.properties(op)[0] {

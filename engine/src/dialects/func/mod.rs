@@ -1,6 +1,7 @@
 //! Functions and calls.
 
 mod ops;
+mod patterns;
 mod syntax;
 
 pub use ops::*;
@@ -11,4 +12,5 @@ static DIALECT: Dialect = Dialect::new("func", &[OPS]);
 
 pub(super) fn register(registry: &mut Registry) {
     registry.add_dialect(&DIALECT);
+    registry.add_patterns(patterns::PATTERNS);
 }

@@ -74,7 +74,7 @@ ops! {
         .format("$pred `(` $lhs `,` $rhs `)` attr-dict");
 }
 
-pub(super) fn constant_of_type(ir: &Ir, value: Attr, ty: Type) -> Option<OpState> {
+pub(crate) fn constant_of_type(ir: &Ir, value: Attr, ty: Type) -> Option<OpState> {
     let def = match ty {
         Type::INDEX => &CONSTANT,
         Type::I1 => &BOOL_CONSTANT,

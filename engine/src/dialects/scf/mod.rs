@@ -1,6 +1,9 @@
 //! Structured control flow.
 
+mod branches;
+mod loops;
 mod ops;
+mod slots;
 mod syntax;
 
 pub use ops::*;
@@ -12,4 +15,7 @@ static DIALECT: Dialect = Dialect::new("scf", &[OPS]);
 
 pub(super) fn register(registry: &mut Registry) {
     registry.add_dialect(&DIALECT);
+    for patterns in [branches::PATTERNS, loops::PATTERNS, slots::PATTERNS] {
+        registry.add_patterns(patterns);
+    }
 }

@@ -69,6 +69,20 @@ pub fn switch_cases(ir: &Ir, op: Op) -> &[i64] {
     ir.properties(op)[0].and_then(|cases| ir.as_dense_array(cases)).unwrap_or_default()
 }
 
+/// The region that an `scf.if` or an `scf.index_switch` runs if its operand is `value`.
+pub fn taken_region(ir: &Ir, op: Op, value: Int) -> Option<usize> {
+    if ir.is(op, &INDEX_SWITCH) {
+        let case = switch_cases(ir, op).iter().position(|&case| value.signed() == case.into());
+        return Some(case.map_or(0, |case| case + 1));
+    }
+    ir.is(op, &IF).then(|| value.is_zero().into())
+}
+
+/// Whether an `scf.for` compares its counter with a sign.
+pub fn counts_signed(ir: &Ir, op: Op) -> bool {
+    ir.attr(op, "unsignedCmp").is_none()
+}
+
 fn link(sources: &[(Op, usize)], sinks: &[Value]) -> Link {
     Link {
         sources: sources.iter().map(|&(op, index)| Use { op, index }).collect(),

@@ -1,6 +1,7 @@
 //! Poison and unreachable code.
 
 mod ops;
+mod patterns;
 
 pub use ops::*;
 
@@ -14,4 +15,5 @@ static DIALECT: Dialect = Dialect {
 
 pub(super) fn register(registry: &mut Registry) {
     registry.add_dialect(&DIALECT);
+    registry.add_patterns(patterns::PATTERNS);
 }

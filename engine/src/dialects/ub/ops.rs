@@ -18,6 +18,12 @@ ops! {
         .format("attr-dict");
 }
 
+/// Whether `value` is poison as a whole.
+#[inline]
+pub fn is_poison(ir: &Ir, value: Value) -> bool {
+    ir.defined_by(value, &POISON).is_some_and(|op| ir.properties(op)[0].is_none())
+}
+
 fn drop_default_value(ir: &Ir, state: &mut OpState) -> Verified {
     state.properties[0].take_if(|value| ir.as_custom_attr(*value, &POISON_ATTR).is_some());
     Ok(())
