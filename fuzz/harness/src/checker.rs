@@ -89,12 +89,20 @@ pub struct Checker<'a> {
     /// The steps and guards of our own passes that were reached so far.
     pub coverage: Coverage,
     pub(crate) oracle: Oracle<'a>,
+    /// When a campaign ends, after which a tool that keeps breaking gets no more programs.
+    pub(crate) deadline: Option<std::time::Instant>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(toolkit: &'a Toolkit, options: CheckOptions) -> Self {
         let oracle = Oracle::new(&toolkit.semantics, options.fuel);
-        Self { toolkit, options, coverage: Coverage::new(options.disabled_guard), oracle }
+        Self {
+            toolkit,
+            options,
+            coverage: Coverage::new(options.disabled_guard),
+            oracle,
+            deadline: None,
+        }
     }
 
     /// Checks `subject` on a valid program.
@@ -105,6 +113,7 @@ impl<'a> Checker<'a> {
     /// Checks `subject` on valid programs that share a context. An outside tool gets them together.
     pub fn check_all(&mut self, subject: &Subject, programs: &[&Program]) -> Result<Vec<Checked>> {
         match subject {
+            Subject::Outside(outside) => outside.check_all(self, programs),
             Subject::Passes(pipeline) => {
                 Ok(programs.iter().map(|program| passes::check(self, pipeline, program)).collect())
             }
@@ -125,6 +134,11 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Those of a program's inputs on which it is defined.
+    pub(crate) fn defined_inputs(&mut self, program: &Program) -> Vec<passfuzz_oracle::Input> {
+        self.oracle.baseline(&program.ir, &program.inputs).inputs().cloned().collect()
+    }
+
     /// The text of a failing program just before and just after the guilty rewrite.
     pub(crate) fn guilty_step(
         &mut self,
@@ -133,6 +147,7 @@ impl<'a> Checker<'a> {
     ) -> Result<[String; 2]> {
         match subject {
             Subject::Passes(pipeline) => Ok(passes::guilty_step(self, pipeline, program)),
+            Subject::Outside(outside) => outside.before_and_after(self, &program.ir),
         }
     }
 }

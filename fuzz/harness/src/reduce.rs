@@ -172,9 +172,15 @@ impl Case {
         let toolkit = checker.toolkit;
         loop {
             self.drop_passes(checker)?;
+            while let Some(outside) =
+                self.subject.as_outside().filter(|outside| outside.pass_names().len() > 1)
+                && let Some(shorter) = outside.after_first_pass(checker, &self)?
+            {
+                self = shorter;
+            }
             let mut test = SameFault { checker, subject: &self.subject, fault: &self.fault };
             let reduced = Reducer::run(toolkit, self.program.clone(), &mut test, on_progress)?;
-            if interrupt::is_requested() && !matches!(self.subject, Subject::Passes(_)) {
+            if interrupt::is_requested() && self.subject.as_outside().is_some() {
                 // An outside tool is not started again, so the recorded results stay the original ones.
                 self.fault.failure.input =
                     self.fault.failure.input.and(reduced.inputs.first().cloned());
@@ -190,13 +196,30 @@ impl Case {
         }
     }
 
+    /// Whether an outside tool died or hung, which is reported as it is: each try would be slow.
+    pub fn breaks_the_tool(&self) -> bool {
+        let failure = &self.fault.failure;
+        self.subject.as_outside().is_some()
+            && matches!(failure.kind, Kind::Crash | Kind::Hang)
+            && failure.input.is_none()
+    }
+
+    /// Puts the guilty pass of an outside tool, and its pattern if that can be had, in the blame.
+    /// Gives `false` if only the program's ops say what the cause is.
+    pub fn name_cause(&mut self, checker: &mut Checker) -> Result<bool> {
+        let Some(outside) = self.subject.as_outside().filter(|_| !interrupt::is_requested()) else {
+            return Ok(true);
+        };
+        let is_named;
+        (self.fault.blame, is_named) = outside.blame(checker, self)?;
+        Ok(is_named)
+    }
+
     /// Removes the passes that the failure does not need, and tells whether there were any.
-    fn drop_passes(&mut self, checker: &mut Checker) -> Result<bool> {
+    pub fn drop_passes(&mut self, checker: &mut Checker) -> Result<bool> {
         let count = self.subject.pass_names().len();
         for index in (0..count).rev() {
-            if self.subject.pass_names().len() == 1
-                || self.fault.failure.kind == Kind::Hang && self.fault.failure.input.is_none()
-            {
+            if self.subject.pass_names().len() == 1 {
                 break;
             }
             let shorter = self.subject.with_passes(|position| position != index);

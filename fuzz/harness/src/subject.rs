@@ -2,12 +2,13 @@
 
 use passfuzz_engine::pipeline::Pipeline;
 
-use crate::{Result, Toolkit};
+use crate::{Outside, Result, Toolkit};
 
 #[derive(Clone)]
 pub enum Subject {
     /// Our own passes, which can be watched step by step.
     Passes(Pipeline),
+    Outside(Outside),
 }
 
 impl Subject {
@@ -20,6 +21,7 @@ impl Subject {
     pub fn spelling(&self) -> (&'static str, String) {
         match self {
             Self::Passes(pipeline) => ("pipeline", pipeline.to_string()),
+            Self::Outside(outside) => outside.spelling(),
         }
     }
 
@@ -27,12 +29,14 @@ impl Subject {
     pub(crate) fn pass_names(&self) -> Vec<&str> {
         match self {
             Self::Passes(pipeline) => pipeline.stages.iter().map(|stage| stage.pass.name).collect(),
+            Self::Outside(outside) => outside.pass_names(),
         }
     }
 
     /// The subject with only the passes at these positions.
     pub(crate) fn with_passes(&self, keep: impl Fn(usize) -> bool) -> Self {
         match self {
+            Self::Outside(outside) => Self::Outside(outside.with_passes(keep)),
             Self::Passes(pipeline) => {
                 let stages = pipeline.stages.iter().enumerate().filter(|(index, _)| keep(*index));
                 Self::Passes(Pipeline { stages: stages.map(|(_, stage)| stage.clone()).collect() })
@@ -42,6 +46,10 @@ impl Subject {
 
     /// How many programs it takes at once without waste.
     pub(crate) fn batch_size(&self) -> usize {
-        1
+        self.as_outside().map_or(1, Outside::batch_size)
+    }
+
+    pub(crate) fn as_outside(&self) -> Option<&Outside> {
+        if let Self::Outside(outside) = self { Some(outside) } else { None }
     }
 }

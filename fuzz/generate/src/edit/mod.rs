@@ -139,6 +139,15 @@ impl<'a> Editor<'a> {
         (!self.is_defined || program.inputs.first().is_some_and(is_defined)).then_some(program)
     }
 
+    /// The program without `ops`, whose results become arguments or constants with what they held.
+    pub fn without(&self, base: &Program, ops: Vec<Op>) -> Option<Program> {
+        let remove = |base: &Program, stand_in| {
+            self.apply(base, &Edit { change: Change::Remove(ops.clone(), stand_in), sweeps: false })
+        };
+        let first = remove(base, StandIn::Argument);
+        remove(first.as_ref().unwrap_or(base), StandIn::Constant).or(first)
+    }
+
     fn change(&self, program: &mut Program, change: &Change) -> Option<()> {
         let ir = &mut program.ir;
         match *change {

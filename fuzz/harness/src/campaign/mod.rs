@@ -5,6 +5,7 @@
 
 mod plan;
 mod summary;
+mod suspects;
 mod triage;
 
 use std::collections::BTreeMap;
@@ -100,17 +101,17 @@ impl<'a> Campaign<'a> {
 
     /// Runs to a limit or to Ctrl-C, going on after each finding.
     pub fn run(&self, listener: &mut dyn Listener) -> Result<Summary> {
-        let start = Instant::now();
         self.out.as_deref().map(store::prepare).transpose()?;
+        let (plan, start) = (Plan::new(self)?, Instant::now());
         let work = Work {
-            plan: Plan::new(self)?,
+            plan,
             next_chunk: AtomicU64::new(0),
             deadline: self.time.and_then(|time| start.checked_add(time)),
             is_cancelled: AtomicBool::new(false),
         };
         let mut triage = triage::Triage::new(self, &work.plan, start);
         let coverage = std::thread::scope(|scope| {
-            let (sender, receiver) = mpsc::sync_channel(4 * self.jobs);
+            let (sender, receiver) = mpsc::sync_channel(2 * self.jobs);
             let spawn =
                 |sender: mpsc::SyncSender<_>| panics::spawn(scope, || self.work(&work, sender));
             let workers: Result<Vec<_>> =
@@ -128,12 +129,18 @@ impl<'a> Campaign<'a> {
     fn work(&self, work: &Work, sender: mpsc::SyncSender<Result<Chunk>>) -> Coverage {
         let (mut checker, mut workspace) =
             (Checker::new(self.toolkit, self.options), Workspace::default());
+        checker.deadline = work.deadline;
         let is_over = || {
             let is_late = work.deadline.is_some_and(|deadline| Instant::now() >= deadline);
             is_late || work.is_cancelled.load(Ordering::Relaxed) || interrupt::is_requested()
         };
         let batch_size = self.subject.as_ref().map_or(1, Subject::batch_size);
-        let chunk_size = CHUNK.max(batch_size as u64);
+        // The failures of a chunk go to a tool together, so they must share the context of one batch.
+        let chunk_size = if self.subject.as_ref().and_then(Subject::as_outside).is_some() {
+            batch_size as u64
+        } else {
+            CHUNK
+        };
         while !is_over() {
             let number = work.next_chunk.fetch_add(1, Ordering::Relaxed);
             let indices = (number * chunk_size..(number + 1) * chunk_size)

@@ -6,10 +6,30 @@ use arbitrary::Unstructured;
 use passfuzz_engine::ir::Context;
 use passfuzz_engine::pass::Pass;
 use passfuzz_engine::pipeline::{Pipeline, Stage};
-use passfuzz_generate::{Choices, Profile, Program, Settings, Vocabulary, Workspace, bytes_for};
+use passfuzz_generate::{
+    Choices, Profile, Program, Settings, Vocabulary, Workspace, bytes_for, search_inputs,
+};
+use passfuzz_oracle::find_entry;
 
 use crate::error::bail;
 use crate::{Campaign, Result, Subject};
+
+/// The size of the programs that show what a tool accepts. The smaller, the clearer a rejection.
+const PROBE_OPS: usize = 10;
+
+/// An outside tool takes so long that trying its output on more inputs costs little.
+const EXTRA_INPUTS: usize = 4;
+
+fn generate(
+    settings: Settings,
+    choices: &mut Choices,
+    workspace: &mut Workspace,
+    context: Context,
+) -> Program {
+    let mut bytes = vec![0; bytes_for(settings.ops)];
+    choices.fill(&mut bytes);
+    workspace.generate(settings, context, &mut Unstructured::new(&bytes))
+}
 
 pub(crate) struct Plan<'a> {
     campaign: &'a Campaign<'a>,
@@ -49,6 +69,22 @@ impl<'a> Plan<'a> {
                     .map_or_else(|| plan.profiles_for(&subject.pass_names()), |only| vec![only])
             }
             None => plan.pairs = plan.all_pairs(),
+        }
+        if let Some(outside) = campaign.subject.as_ref().and_then(Subject::as_outside) {
+            let mut workspace = Workspace::default();
+            plan.vocabulary =
+                outside.adapt(&toolkit.registry, &mut |round, count, vocabulary| {
+                    let (context, mut choices) = (Context::default(), Choices::new(round as u64));
+                    let sample = |_| {
+                        let settings = Settings {
+                            vocabulary,
+                            ops: PROBE_OPS,
+                            ..plan.settings(choices.pick(&plan.profiles))
+                        };
+                        generate(settings, &mut choices, &mut workspace, context.clone()).ir
+                    };
+                    (0..count).map(sample).collect()
+                })?;
         }
         Ok(plan)
     }
@@ -103,7 +139,7 @@ impl<'a> Plan<'a> {
             Some(Subject::Passes(pipeline)) => {
                 pipeline.stages.iter().map(|stage| stage.pass).collect()
             }
-            None => self.pairs.iter().map(|pair| pair.0).collect(),
+            _ => self.pairs.iter().map(|pair| pair.0).collect(),
         }
     }
 
@@ -159,8 +195,22 @@ impl<'a> Plan<'a> {
         workspace: &mut Workspace,
         context: Context,
     ) -> Program {
-        let mut bytes = vec![0; bytes_for(self.campaign.ops)];
-        choices.fill(&mut bytes);
-        workspace.generate(self.settings(profile), context, &mut Unstructured::new(&bytes))
+        let mut program = generate(self.settings(profile), choices, workspace, context);
+        if self.campaign.subject.as_ref().and_then(Subject::as_outside).is_some() {
+            let main = program
+                .inputs
+                .first()
+                .and_then(|input| Some((input.entry, find_entry(&program.ir, input.entry)?.1)));
+            let entries = main.into_iter().filter(|(_, types)| !types.is_empty()).collect();
+            let semantics = &self.campaign.toolkit.semantics;
+            program.inputs.extend(search_inputs(
+                semantics,
+                &[&program.ir],
+                entries,
+                EXTRA_INPUTS,
+                choices,
+            ));
+        }
+        program
     }
 }

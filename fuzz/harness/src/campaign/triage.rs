@@ -1,15 +1,18 @@
 //! From failures to findings: one reduced, stored program for each cause.
 
 use std::path::PathBuf;
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use passfuzz_engine::rewrite::{Coverage, Site, SiteKind};
 use passfuzz_generate::Size;
 
+use super::suspects::{self, Known};
 use super::{Campaign, Cause, Listener, Plan, SiteCount, Summary};
 use crate::finding::quoted;
+use crate::outside::Signature;
 use crate::reduce::Case;
 use crate::{Checker, Finding, Result, interrupt, store};
+use rustc_hash::FxHashMap;
 
 pub(super) struct Triage<'a> {
     campaign: &'a Campaign<'a>,
@@ -18,14 +21,26 @@ pub(super) struct Triage<'a> {
     start: Instant,
     /// Where the summary is stored, once it has been.
     summary_file: Option<PathBuf>,
+    /// The reduced failures of an outside tool so far, and the cause for each message that it gave.
+    known: Vec<Known>,
+    messages: FxHashMap<String, usize>,
     pub summary: Summary,
 }
+
+/// How long after the end of a campaign the failures of an outside tool are still reduced.
+const OVERTIME: Duration = Duration::from_secs(30);
 
 /// The file's contents and the report's entry for a failure.
 pub(crate) fn describe(checker: &mut Checker, case: &Case) -> Result<(Finding, Cause)> {
     let finding =
         Finding::new(case.subject.spelling(), &checker.options, &case.program.ir, &case.fault);
-    let [before, after] = checker.guilty_step(&case.subject, &case.program)?;
+    let is_left_alone =
+        case.breaks_the_tool() || case.subject.as_outside().is_some() && interrupt::is_requested();
+    let [before, after] = if is_left_alone {
+        Default::default()
+    } else {
+        checker.guilty_step(&case.subject, &case.program)?
+    };
     let cause = Cause {
         kind: finding.kind.to_string(),
         blame: finding.blame.clone(),
@@ -41,10 +56,26 @@ pub(crate) fn describe(checker: &mut Checker, case: &Case) -> Result<(Finding, C
 
 impl<'a> Triage<'a> {
     pub fn new(campaign: &'a Campaign<'a>, plan: &'a Plan<'a>, start: Instant) -> Self {
-        let summary =
-            Summary { settings: settings(campaign), shard: campaign.shard, ..Summary::new() };
+        let mut left_out: Vec<_> =
+            plan.vocabulary.left_out.iter().map(ToString::to_string).collect();
+        left_out.sort();
+        let summary = Summary {
+            settings: settings(campaign),
+            shard: campaign.shard,
+            left_out,
+            ..Summary::new()
+        };
         let checker = Checker::new(campaign.toolkit, campaign.options);
-        Self { campaign, plan, checker, start, summary_file: None, summary }
+        Self {
+            campaign,
+            plan,
+            checker,
+            start,
+            summary_file: None,
+            known: Vec::new(),
+            messages: FxHashMap::default(),
+            summary,
+        }
     }
 
     pub fn current(&mut self) -> &Summary {
@@ -53,9 +84,30 @@ impl<'a> Triage<'a> {
     }
 
     /// Takes the failures of one chunk, each with its program's number.
-    pub fn add(&mut self, failures: Vec<(u64, Case)>, listener: &mut dyn Listener) -> Result<()> {
-        for (index, case) in failures {
-            if !self.count_if_known(&case.fault.blame) {
+    pub fn add(
+        &mut self,
+        mut failures: Vec<(u64, Case)>,
+        listener: &mut dyn Listener,
+    ) -> Result<()> {
+        let mut explained = 0;
+        while !failures.is_empty() {
+            if explained < self.known.len() && !interrupt::is_requested() {
+                let causes = unless_interrupted(suspects::explain(
+                    &mut self.checker,
+                    &self.known,
+                    &mut failures,
+                ))?;
+                causes
+                    .into_iter()
+                    .flatten()
+                    .for_each(|cause| self.summary.findings[cause].count += 1);
+                explained = self.known.len();
+                continue;
+            }
+            let (index, case) = failures.remove(0);
+            if case.subject.as_outside().is_some() {
+                self.add_outside(index, case, listener)?;
+            } else if self.count_for(self.cause_named(&case.fault.blame)).is_none() {
                 let case = case.reduce(&mut self.checker, &mut |_| {})?;
                 self.record(index, &case, listener)?;
             }
@@ -63,13 +115,84 @@ impl<'a> Triage<'a> {
         Ok(())
     }
 
-    fn count_if_known(&mut self, blame: &str) -> bool {
-        self.summary
-            .findings
-            .iter_mut()
-            .find(|cause| cause.blame == blame)
-            .map(|cause| cause.count += 1)
-            .is_some()
+    fn cause_named(&self, blame: &str) -> Option<usize> {
+        self.summary.findings.iter().position(|cause| cause.blame == blame)
+    }
+
+    fn count_for(&mut self, cause: Option<usize>) -> Option<usize> {
+        cause.inspect(|&cause| self.summary.findings[cause].count += 1)
+    }
+
+    fn add_outside(
+        &mut self,
+        index: u64,
+        mut case: Case,
+        listener: &mut dyn Listener,
+    ) -> Result<()> {
+        let message = case.fault.blame.clone();
+        if self.count_for(self.messages.get(&message).copied()).is_some() {
+            return Ok(());
+        }
+        let is_late = self
+            .campaign
+            .time
+            .is_some_and(|time| self.start.elapsed().saturating_sub(time) > OVERTIME);
+        let is_named = match unless_interrupted(self.investigate(&mut case, is_late))? {
+            Some(Some(is_named)) => is_named,
+            Some(None) => {
+                super::summary::tally(
+                    &mut self.summary.inconclusive,
+                    "it failed among other programs, but not alone",
+                    1,
+                );
+                return Ok(());
+            }
+            None => true,
+        };
+        if case.fault.blame.is_empty() {
+            "not reduced, as the campaign was over".clone_into(&mut case.fault.blame);
+        }
+        let (kind, signature) = (case.fault.failure.kind, Signature::of(&case.program.ir));
+        let pass = case.subject.pass_names().last().map(|&name| name.to_owned());
+        let is_akin = |known: &&Known| {
+            !is_named
+                && !known.is_named
+                && known.pass == pass
+                && suspects::are_alike(known.kind, kind)
+                && known.signature.is_akin_to(&signature)
+        };
+        let akin = self.known.iter().find(is_akin).map(|known| known.cause);
+        let cause = match self.count_for(self.cause_named(&case.fault.blame).or(akin)) {
+            Some(cause) => cause,
+            None => {
+                self.record(index, &case, listener).map(|()| self.summary.findings.len() - 1)?
+            }
+        };
+        if !message.is_empty() {
+            self.messages.insert(message, cause);
+        } else if !is_late && self.known.iter().all(|known| known.signature != signature) {
+            self.known.push(Known { signature, kind, pass, is_named, cause });
+        }
+        Ok(())
+    }
+
+    /// Confirms a failure of a tool alone, reduces it and names its cause. Gives whether that has a
+    /// name beyond its ops, or `None` if it was not confirmed.
+    fn investigate(&mut self, case: &mut Case, is_late: bool) -> Result<Option<bool>> {
+        if !case.breaks_the_tool() {
+            case.subject.as_outside().inspect(|outside| outside.forget_broken_outputs());
+            let Some(fault) =
+                self.checker.check(&case.subject, &case.program)?.outcome.fault().cloned()
+            else {
+                return Ok(None);
+            };
+            case.fault = fault;
+            if is_late {
+                return Ok(Some(true));
+            }
+            *case = case.clone().reduce(&mut self.checker, &mut |_| {})?;
+        }
+        case.name_cause(&mut self.checker).map(Some)
     }
 
     fn record(&mut self, index: u64, case: &Case, listener: &mut dyn Listener) -> Result<()> {
@@ -124,6 +247,14 @@ impl<'a> Triage<'a> {
             (counts(SiteKind::Step), counts(SiteKind::Guard));
         self.summary.complete = !interrupt::is_requested();
         self.store_summary().map(|()| self.summary)
+    }
+}
+
+/// `None` after Ctrl-C, when what is at hand is still to be stored.
+fn unless_interrupted<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(crate::Error::Interrupted) => Ok(None),
+        other => other.map(Some),
     }
 }
 

@@ -1,12 +1,15 @@
 //! Options that several commands share.
 
+use std::path::PathBuf;
+use std::time::Duration;
+
 use clap::Args;
 use passfuzz_engine::ir::Ir;
 use passfuzz_generate::{Choices, search_inputs};
 use passfuzz_oracle::Input;
 
 use crate::finding::{choose_entry, parse_input};
-use crate::{Campaign, CheckOptions, Result, Subject, Toolkit};
+use crate::{Campaign, CheckOptions, Outside, Result, Subject, Toolkit, interrupt};
 
 #[derive(Args)]
 #[command(next_help_heading = "Subject")]
@@ -14,11 +17,34 @@ pub(super) struct SubjectArgs {
     /// Built-in passes, in MLIR's pipeline syntax: 'cse,func.func(canonicalize)'
     #[arg(long, group = "subject")]
     pipeline: Option<String>,
+    /// Any program from MLIR on stdin to MLIR on stdout: 'mlir-opt --canonicalize'
+    #[arg(long, group = "subject", value_name = "COMMAND")]
+    tool: Option<String>,
+    /// TensorFlow's own passes: 'func.func(tf-executor-island-coarsening)'
+    #[arg(long, group = "subject", value_name = "PIPELINE")]
+    tensorflow: Option<String>,
+    /// The Python interpreter that has TensorFlow
+    #[arg(long, value_name = "PATH", default_value = "python3")]
+    python: PathBuf,
+    /// How long an outside program may take for one module
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = humantime::parse_duration)]
+    pub timeout: Duration,
 }
 
 impl SubjectArgs {
     pub fn subject(&self, toolkit: &Toolkit) -> Result<Option<Subject>> {
-        self.pipeline.as_ref().map(|text| Subject::pipeline(toolkit, text)).transpose()
+        if self.tool.is_some() || self.tensorflow.is_some() {
+            // A tool is in a process group of its own, which Ctrl-C only reaches through us.
+            interrupt::listen();
+        }
+        let tool = self.tool.as_ref().map(|command| Outside::tool(command, self.timeout));
+        let outside = tool.or_else(|| {
+            self.tensorflow
+                .as_ref()
+                .map(|text| Outside::tensorflow(text, &self.python, self.timeout))
+        });
+        let own = self.pipeline.as_ref().map(|text| Subject::pipeline(toolkit, text));
+        own.or(outside.map(|outside| outside.map(Subject::Outside))).transpose()
     }
 }
 

@@ -15,7 +15,7 @@ use crate::error::bail;
 use crate::reduce::Case;
 use crate::{
     Cause, CheckOptions, Checked, Checker, Finding, Granularity, Listener, Outcome, Result, Source,
-    Summary, Toolkit, interrupt,
+    Summary, Toolkit,
 };
 
 /// The fuel for each of many searched inputs, besides some for each op of the module, and for each
@@ -80,6 +80,20 @@ pub(super) fn check_patiently(
     ))
 }
 
+/// What to show of a failure that is not to be reduced.
+pub(super) fn explain(
+    toolkit: &Toolkit,
+    options: CheckOptions,
+    mut case: Case,
+) -> Result<(Finding, Cause)> {
+    let checker = &mut Checker::new(toolkit, options);
+    if case.subject.as_outside().is_some() && !case.breaks_the_tool() {
+        case.drop_passes(checker)?;
+    }
+    case.name_cause(checker)?;
+    describe(checker, &case)
+}
+
 impl Check {
     pub fn run(self, toolkit: Toolkit) -> Result<Status> {
         let (start, options) = (Instant::now(), self.oracle.options(&toolkit)?);
@@ -115,9 +129,6 @@ impl Check {
                 (checked, found)
             }
             (None, Some(subject)) => {
-                if !matches!(subject, crate::Subject::Passes(_)) {
-                    interrupt::listen();
-                }
                 let program = Program { inputs: self.input.inputs(&toolkit, &[&ir])?, ir };
                 let check = |options, program: &Program| {
                     Checker::new(&toolkit, options).check(&subject, program)
@@ -129,10 +140,7 @@ impl Check {
                     subject,
                     fault: fault.clone(),
                 });
-                let found = case
-                    .map(|case| describe(&mut Checker::new(&toolkit, options), &case))
-                    .transpose()?;
-                (checked, found)
+                (checked, case.map(|case| explain(&toolkit, options, case)).transpose()?)
             }
             (None, None) => bail!("give a second file or a subject"),
         };

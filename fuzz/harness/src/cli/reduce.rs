@@ -10,9 +10,12 @@ use super::arguments::{InputArgs, OracleArgs, SubjectArgs};
 use super::check::check_patiently;
 use super::replay::Loaded;
 use super::terminal::{Progress, note};
+use crate::Error;
 use crate::error::bail;
-use crate::reduce::Case;
+use crate::outside::process;
+use crate::reduce::{Case, Reducer, Test};
 use crate::{Checker, Finding, Outcome, Result, Toolkit, interrupt, store};
+use std::time::Duration;
 
 /// Shrink a failing program; Ctrl-C keeps the best so far
 #[derive(clap::Args)]
@@ -23,6 +26,9 @@ use crate::{Checker, Finding, Outcome, Result, Toolkit, interrupt, store};
 pub(super) struct Reduce {
     /// An MLIR file, a finding or a cargo-fuzz artifact
     file: PathBuf,
+    /// A command that gets the path of each candidate, and exits 0 while it is still interesting
+    #[arg(long, value_name = "COMMAND", conflicts_with = "subject")]
+    test: Option<String>,
     /// The file to write
     #[arg(short = 'o', long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
@@ -32,6 +38,37 @@ pub(super) struct Reduce {
     subject: SubjectArgs,
     #[command(flatten)]
     oracle: OracleArgs,
+}
+
+/// The user's own test.
+struct Script {
+    /// The command, with the path of the candidate last.
+    words: Vec<String>,
+    file: tempfile::NamedTempFile,
+    timeout: Duration,
+}
+
+impl Script {
+    fn new(command: &str, timeout: Duration) -> Result<Self> {
+        let file = tempfile::Builder::new()
+            .suffix(".mlir")
+            .tempfile()
+            .map_err(Error::io("write to", std::env::temp_dir()))?;
+        let mut words = process::split_words(command)?;
+        words.push(file.path().to_string_lossy().into_owned());
+        Ok(Self { words, file, timeout })
+    }
+}
+
+impl Test for Script {
+    fn are_interesting(&mut self, candidates: &[&Program]) -> Result<Vec<bool>> {
+        let is_interesting = |program: &&Program| {
+            std::fs::write(&self.file, program.ir.to_string())
+                .map_err(Error::io("write", &self.file))?;
+            Ok(process::run(&self.words, &[], self.timeout)?.succeeded())
+        };
+        candidates.iter().map(is_interesting).collect()
+    }
 }
 
 impl Reduce {
@@ -45,6 +82,23 @@ impl Reduce {
         }
         let (before, mut progress) = (Size::of(&program).ops, Progress::new());
         let mut on_progress = move |ops| progress.update(format!("{before} ops, now {ops}"));
+        if let Some(command) = &self.test {
+            let mut script = Script::new(command, self.subject.timeout)?;
+            if !script.are_interesting(&[&program])?[0] {
+                bail!(
+                    "there is nothing to reduce: the test does not exit 0 for {}",
+                    self.file.display()
+                );
+            }
+            program.inputs = Checker::new(&toolkit, options)
+                .defined_inputs(&program)
+                .into_iter()
+                .take(1)
+                .collect();
+            let reduced = Reducer::run(&toolkit, program, &mut script, &mut on_progress)?;
+            drop(on_progress);
+            return self.finish(before, &reduced, &reduced.ir.to_string());
+        }
         let Some(subject) = self.subject.subject(&toolkit)?.or(subject) else {
             bail!("say what fails on it, with --pipeline, --tool, --tensorflow or --test");
         };
@@ -61,9 +115,10 @@ impl Reduce {
                 bail!("there is nothing to reduce: {why}")
             }
         };
-        let case = Case { program, subject, fault }
-            .reduce(&mut Checker::new(&toolkit, options), &mut on_progress)?;
+        let checker = &mut Checker::new(&toolkit, options);
+        let mut case = Case { program, subject, fault }.reduce(checker, &mut on_progress)?;
         drop(on_progress);
+        case.name_cause(checker)?;
         let finding =
             Finding::new(case.subject.spelling(), &options, &case.program.ir, &case.fault);
         self.finish(before, &case.program, &finding.to_string())

@@ -7,9 +7,9 @@ use passfuzz_generate::Program;
 
 use super::Status;
 use super::arguments::{OracleArgs, SubjectArgs};
-use super::check::check_patiently;
+use super::check::{check_patiently, explain};
 use super::terminal::Terminal;
-use crate::campaign::describe;
+
 use crate::error::bail;
 use crate::reduce::Case;
 use crate::source::files_in;
@@ -107,10 +107,8 @@ impl Replay {
             let (checked, options) = check_patiently(options, self.oracle.fuel, &program, check)?;
             summary.count(&checked);
             if let Some(fault) = checked.outcome.fault().cloned() {
-                let (finding, cause) = describe(
-                    &mut Checker::new(&toolkit, options),
-                    &Case { program, subject, fault },
-                )?;
+                let (finding, cause) =
+                    explain(&toolkit, options, Case { program, subject, fault })?;
                 let cause = Cause { file: Some(path), ..cause };
                 terminal.finding(&finding, &cause);
                 summary.findings.push(cause);

@@ -1,0 +1,179 @@
+//! Getting a tool's answer for each of many programs from as few processes as possible.
+
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use passfuzz_engine::ir::{Context, Ir};
+use passfuzz_engine::text::{self, ParseOptions, SPLIT_MARKER};
+use passfuzz_engine::{Diagnostic, Registry};
+
+use super::process::{Ending, Finished};
+use super::verdict::{crash_site, error_lines, error_message};
+use super::{Outside, modules};
+use crate::Result;
+
+/// The attribute of a module that says which of a batch it is.
+const MARKER: &str = "passfuzz.program";
+
+/// What a tool made of one program.
+pub(super) enum Answer {
+    Module(Box<Ir>),
+    /// Output that we cannot parse, and why.
+    Unreadable(String, Diagnostic),
+    Error(String),
+    Crash(String),
+    Hang(&'static str),
+    /// It was not tried, as the campaign's time was up.
+    Unsent,
+}
+
+/// The programs of one batch share a context, and so do the answers.
+pub(super) struct Batch<'a> {
+    pub subject: &'a Outside,
+    pub registry: &'a Registry,
+    /// After this, a batch is given up as soon as one program that breaks the tool has been found.
+    pub deadline: Option<Instant>,
+}
+
+impl Batch<'_> {
+    pub fn answers(&self, programs: &[&Ir]) -> Result<Vec<Answer>> {
+        let credit = &self.subject.host.merge_credit;
+        if programs.len() > 1 && credit.load(Ordering::Relaxed) > 0 {
+            // One error spoils a merged batch, so merging only pays for a tool that seldom has any.
+            let merged = self.merged(programs)?;
+            credit.fetch_add(if merged.is_some() { 1 } else { -2 }, Ordering::Relaxed);
+            if let Some(modules) = merged {
+                return Ok(modules.into_iter().map(|ir| Answer::Module(Box::new(ir))).collect());
+            }
+        }
+        let mut answers = Vec::with_capacity(programs.len());
+        self.bisect(programs, &mut answers)?;
+        Ok(answers)
+    }
+
+    /// Answers for a probe, which need not know why a program fails, nor go on once one breaks the tool.
+    pub fn first_answers(&self, programs: &[&Ir]) -> Result<Vec<Option<Answer>>> {
+        if let Some(answers) = self.split(programs)? {
+            return Ok(answers);
+        }
+        let mut answers = Vec::new();
+        if self.subject.host.split_flags.is_some() {
+            Batch { deadline: Some(Instant::now()), ..*self }.bisect(programs, &mut answers)?;
+        }
+        for program in &programs[answers.len()..] {
+            let is_broken =
+                matches!(answers.last(), Some(Answer::Crash(_) | Answer::Hang(_) | Answer::Unsent));
+            answers.push(if is_broken { Answer::Unsent } else { self.alone(program, &[])? });
+        }
+        Ok(answers.into_iter().map(Some).collect())
+    }
+
+    /// Appends an answer for each program, halving the batch as long as it fails as a whole.
+    fn bisect(&self, programs: &[&Ir], answers: &mut Vec<Answer>) -> Result<()> {
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
+        let has_culprit =
+            || answers.iter().any(|answer| matches!(answer, Answer::Crash(_) | Answer::Hang(_)));
+        if is_late
+            && (has_culprit() || self.subject.host.split_flags.is_none() && !answers.is_empty())
+        {
+            answers.extend(programs.iter().map(|_| Answer::Unsent));
+        } else if let [only] = programs {
+            answers.push(self.alone(only, &[])?);
+        } else if let Some(split) = self.split(programs)? {
+            for (program, answer) in programs.iter().zip(split) {
+                match answer {
+                    Some(answer) => answers.push(answer),
+                    None => self.bisect(&[program], answers)?,
+                }
+            }
+        } else {
+            programs
+                .chunks(programs.len().div_ceil(2).max(1))
+                .try_for_each(|half| self.bisect(half, answers))?;
+        }
+        Ok(())
+    }
+
+    pub fn text(&self, ir: &Ir) -> String {
+        ir.print(self.subject.syntax())
+    }
+
+    pub fn parse(&self, context: &Context, output: &str) -> std::result::Result<Ir, Diagnostic> {
+        let options = ParseOptions { context: Some(context.clone()), ..ParseOptions::default() };
+        text::parse_with(self.registry, output, 0..output.len(), &options)
+    }
+
+    pub fn alone(&self, program: &Ir, flags: &[&str]) -> Result<Answer> {
+        let finished = self.subject.send(&self.text(program), flags, self.subject.host.timeout)?;
+        Ok(match finished.ending {
+            Ending::Exited(0) => match self.parse(program, &finished.stdout) {
+                Ok(ir) => Answer::Module(Box::new(ir)),
+                Err(error) => Answer::Unreadable(finished.stdout, error),
+            },
+            Ending::TimedOut => Answer::Hang("no answer in time"),
+            Ending::TooMuchOutput => Answer::Hang("endless output"),
+            _ if finished.is_orderly() => Answer::Error(error_message(&finished)),
+            _ => Answer::Crash(crash_site(&finished)),
+        })
+    }
+
+    /// A batch that takes longer than this is split. Only a program alone gets the full timeout.
+    fn send_batch(&self, text: &str, count: usize, flags: &[&str]) -> Result<Finished> {
+        let startup = self.subject.host.startup.unwrap_or_default();
+        let limit = Duration::from_secs(1)
+            + startup * 10
+            + startup.mul_f64((count + text.len() / 2000) as f64 / 10.0);
+        self.subject.send(text, flags, limit)
+    }
+
+    /// The outputs for programs that were sent as one module, if all went well.
+    pub fn merged(&self, programs: &[&Ir]) -> Result<Option<Vec<Ir>>> {
+        let Some(text) = modules::merge(programs, self.subject.syntax()) else { return Ok(None) };
+        let finished = self.send_batch(&text, programs.len(), &[])?;
+        let parsed =
+            finished.succeeded().then(|| self.parse(programs[0], &finished.stdout).ok()).flatten();
+        Ok(parsed.and_then(|merged| modules::unmerge(&merged, programs.len())))
+    }
+
+    /// The answers for programs that were sent as parts of one file, with `None` for those that must
+    /// be sent again alone; or nothing if the batch failed as a whole.
+    pub fn split(&self, programs: &[&Ir]) -> Result<Option<Vec<Option<Answer>>>> {
+        let Some(flags) = self.subject.host.split_flags else { return Ok(None) };
+        let (mut text, mut first_lines, mut line) = (String::new(), Vec::new(), 1);
+        for (index, &program) in programs.iter().enumerate() {
+            let mut marked = program.clone();
+            marked.set_attr(marked.root(), MARKER, Some(marked.i64_attr(index as i64)));
+            let part = if index == 0 {
+                self.text(&marked)
+            } else {
+                format!("{SPLIT_MARKER}\n{}", self.text(&marked))
+            };
+            first_lines.push(line);
+            line += part.bytes().filter(|&byte| byte == b'\n').count();
+            text += &part;
+        }
+        let finished = self.send_batch(&text, programs.len(), flags)?;
+        let parts = text::split(&finished.stdout);
+        if !finished.is_orderly() || parts.len() != programs.len() {
+            return Ok(None);
+        }
+        let mut errors = vec![None; programs.len()];
+        for (line, message) in error_lines(&finished.stderr) {
+            errors[first_lines.partition_point(|&first| first <= line).saturating_sub(1)]
+                .get_or_insert(message);
+        }
+        let answer = |(index, (part, error)): (usize, (std::ops::Range<usize>, Option<String>))| {
+            let parsed = self.parse(programs[index], &finished.stdout[part]).ok();
+            let is_marked = |ir: &Ir| {
+                ir.attr(ir.root(), MARKER).and_then(|marker| ir.as_i64(marker))
+                    == Some(index as i64)
+            };
+            let module = parsed.filter(is_marked).map(|mut ir| {
+                ir.set_attr(ir.root(), MARKER, None);
+                Answer::Module(Box::new(ir))
+            });
+            module.or(error.map(Answer::Error))
+        };
+        Ok(Some(parts.into_iter().zip(errors).enumerate().map(answer).collect()))
+    }
+}
