@@ -47,49 +47,53 @@ impl Batch<'_> {
             }
         }
         let mut answers = Vec::with_capacity(programs.len());
-        self.bisect(programs, &mut answers)?;
+        self.isolate(programs, &mut answers)?;
         Ok(answers)
     }
 
     /// Answers for a probe, which need not know why a program fails, nor go on once one breaks the tool.
     pub fn first_answers(&self, programs: &[&Ir]) -> Result<Vec<Option<Answer>>> {
-        if let Some(answers) = self.split(programs)? {
-            return Ok(answers);
-        }
-        let mut answers = Vec::new();
-        if self.subject.host.split_flags.is_some() {
-            Batch { deadline: Some(Instant::now()), ..*self }.bisect(programs, &mut answers)?;
-        }
+        let mut answers = self.split(programs)?;
         for program in &programs[answers.len()..] {
-            let is_broken =
-                matches!(answers.last(), Some(Answer::Crash(_) | Answer::Hang(_) | Answer::Unsent));
-            answers.push(if is_broken { Answer::Unsent } else { self.alone(program, &[])? });
+            let is_broken = answers.last().is_some_and(|last| {
+                matches!(last, Some(Answer::Crash(_) | Answer::Hang(_) | Answer::Unsent))
+            });
+            let goes_alone = !is_broken && self.subject.host.split_flags.is_none();
+            answers.push(Some(if goes_alone { self.alone(program, &[])? } else { Answer::Unsent }));
         }
-        Ok(answers.into_iter().map(Some).collect())
+        Ok(answers)
     }
 
-    /// Appends an answer for each program, halving the batch as long as it fails as a whole.
-    fn bisect(&self, programs: &[&Ir], answers: &mut Vec<Answer>) -> Result<()> {
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
-        let has_culprit =
-            || answers.iter().any(|answer| matches!(answer, Answer::Crash(_) | Answer::Hang(_)));
-        if is_late
-            && (has_culprit() || self.subject.host.split_flags.is_none() && !answers.is_empty())
-        {
-            answers.extend(programs.iter().map(|_| Answer::Unsent));
-        } else if let [only] = programs {
-            answers.push(self.alone(only, &[])?);
-        } else if let Some(split) = self.split(programs)? {
-            for (program, answer) in programs.iter().zip(split) {
-                match answer {
-                    Some(answer) => answers.push(answer),
-                    None => self.bisect(&[program], answers)?,
-                }
+    /// Appends an answer for each program. A tool that breaks on one has usually written the answers
+    /// before it, all but a few that were still in its buffer; if it has not, the batch is halved.
+    fn isolate(&self, mut programs: &[&Ir], answers: &mut Vec<Answer>) -> Result<()> {
+        const BUFFERED: usize = 4;
+        let is_culprit = |answer: &Answer| matches!(answer, Answer::Crash(_) | Answer::Hang(_));
+        let (can_split, mut suspects) = (self.subject.host.split_flags.is_some(), 0);
+        while let [next, rest @ ..] = programs {
+            let is_late = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
+            if is_late && answers.iter().any(|answer| !can_split || is_culprit(answer)) {
+                answers.extend(programs.iter().map(|_| Answer::Unsent));
+                break;
+            } else if rest.is_empty() || suspects > 0 || !can_split {
+                answers.push(self.alone(next, &[])?);
+                suspects =
+                    if answers.last().is_some_and(is_culprit) { 0 } else { suspects.max(1) - 1 };
+                programs = rest;
+                continue;
             }
-        } else {
-            programs
-                .chunks(programs.len().div_ceil(2).max(1))
-                .try_for_each(|half| self.bisect(half, answers))?;
+            let split = self.split(programs)?;
+            let (done, rest) =
+                programs.split_at(if split.is_empty() { programs.len() / 2 } else { split.len() });
+            if split.is_empty() {
+                self.isolate(done, answers)?;
+            } else {
+                suspects = BUFFERED;
+            }
+            for (program, answer) in done.iter().zip(split) {
+                answers.push(answer.map_or_else(|| self.alone(program, &[]), Ok)?);
+            }
+            programs = rest;
         }
         Ok(())
     }
@@ -136,9 +140,9 @@ impl Batch<'_> {
     }
 
     /// The answers for programs that were sent as parts of one file, with `None` for those that must
-    /// be sent again alone; or nothing if the batch failed as a whole.
-    pub fn split(&self, programs: &[&Ir]) -> Result<Option<Vec<Option<Answer>>>> {
-        let Some(flags) = self.subject.host.split_flags else { return Ok(None) };
+    /// be sent again alone. There are fewer if the tool broke on the way.
+    fn split(&self, programs: &[&Ir]) -> Result<Vec<Option<Answer>>> {
+        let Some(flags) = self.subject.host.split_flags else { return Ok(Vec::new()) };
         let (mut text, mut first_lines, mut line) = (String::new(), Vec::new(), 1);
         for (index, &program) in programs.iter().enumerate() {
             let mut marked = program.clone();
@@ -153,9 +157,10 @@ impl Batch<'_> {
             text += &part;
         }
         let finished = self.send_batch(&text, programs.len(), flags)?;
-        let parts = text::split(&finished.stdout);
+        let mut parts = text::split(&finished.stdout);
         if !finished.is_orderly() || parts.len() != programs.len() {
-            return Ok(None);
+            // The last part is cut short.
+            parts.truncate((parts.len() - 1).min(programs.len() - 1));
         }
         let mut errors = vec![None; programs.len()];
         for (line, message) in error_lines(&finished.stderr) {
@@ -174,6 +179,6 @@ impl Batch<'_> {
             });
             module.or(error.map(Answer::Error))
         };
-        Ok(Some(parts.into_iter().zip(errors).enumerate().map(answer).collect()))
+        Ok(parts.into_iter().zip(errors).enumerate().map(answer).collect())
     }
 }

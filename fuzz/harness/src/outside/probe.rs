@@ -79,17 +79,18 @@ impl Outside {
         Ok(Self { command, host: Arc::new(host), syntax: None })
     }
 
-    /// Which of `programs` the tool reads, with all that they hold.
-    fn accepts(&self, registry: &Registry, programs: &[&Ir]) -> Result<Vec<bool>> {
+    /// Which of `programs` the tool reads, with all that they hold; `None` where it broke.
+    fn accepts(&self, registry: &Registry, programs: &[&Ir]) -> Result<Vec<Option<bool>>> {
         let (subject, is_bare) = (self.bare().unwrap_or_else(|| self.clone()), self.host.runs_bare);
         let answers =
             Batch { subject: &subject, registry, deadline: None }.first_answers(programs)?;
         let is_accepted = |(program, answer): (&&Ir, Option<Answer>)| match answer {
             Some(Answer::Module(output)) => {
-                !is_bare || features(program).is_subset(&features(&output))
+                Some(!is_bare || features(program).is_subset(&features(&output)))
             }
-            Some(Answer::Error(_)) | None => false,
-            Some(_) => true,
+            Some(Answer::Error(_)) | None => Some(false),
+            Some(Answer::Unreadable(..)) => Some(true),
+            Some(_) => None,
         };
         Ok(programs.iter().zip(answers).map(is_accepted).collect())
     }
@@ -105,7 +106,7 @@ impl Outside {
             let count = trial
                 .accepts(registry, samples)?
                 .into_iter()
-                .filter(|&is_accepted| is_accepted)
+                .filter(|&is_accepted| is_accepted != Some(false))
                 .count();
             best = std::cmp::max_by_key((count, syntax), best, |entry| entry.0);
         }
@@ -137,10 +138,10 @@ impl Outside {
             self.choose_syntax(registry, &programs[..count / 4])?;
             let mut rejected = Vec::new();
             for (program, is_accepted) in programs.iter().zip(self.accepts(registry, &programs)?) {
-                if is_accepted {
-                    proven.extend(features(program))
-                } else {
-                    rejected.push(features(program))
+                match is_accepted {
+                    Some(true) => proven.extend(features(program)),
+                    Some(false) => rejected.push(features(program)),
+                    None => {}
                 }
             }
             let suspects = explain(rejected, &proven);
