@@ -9,6 +9,7 @@ use passfuzz_engine::ir::{Attr, Block, EntityRef, Ir, List, Op, Region, Type, Va
 use passfuzz_engine::num::{Float, Int, ScalarType};
 use rustc_hash::FxBuildHasher;
 
+use crate::race::Concurrency;
 use crate::semantics::Meaning;
 use crate::{Access, HappensBefore, Semantics, Step, StopKind, Val};
 
@@ -40,6 +41,9 @@ pub struct State {
     pub fuel: u64,
     pub trace: Vec<Event>,
     pub order: HappensBefore,
+    pub concurrency: Concurrency,
+    /// While this is `Some`, every access is also noted here.
+    pub noted: Option<Vec<Access>>,
     /// Counted loops with more iterations than this are not run, and give undecided results.
     pub longest_loop: Option<u128>,
     /// One slot for each value of the module. Dominance makes sure that stale ones are not read.
@@ -55,7 +59,8 @@ impl State {
     pub fn reset(&mut self, mode: Mode, fuel: u64) {
         (self.mode, self.fuel, self.depth) = (mode, fuel, 0);
         self.trace.clear();
-        self.order = HappensBefore::default();
+        self.order.clear();
+        (self.concurrency, self.noted) = (Concurrency::default(), None);
         self.active_functions.clear();
         self.extensions.clear();
     }
@@ -195,17 +200,35 @@ impl Machine<'_> {
     /// Runs one op that is no terminator.
     pub fn execute(&mut self, op: Op) -> Step {
         self.spend(op, 1)?;
+        self.dispatch(op)
+    }
+
+    /// As [`Self::execute`], past any [`Semantics::intercept`].
+    pub fn execute_plainly(&mut self, op: Op) -> Step {
+        self.spend(op, 1)?;
+        self.dispatch_plainly(op)
+    }
+
+    fn dispatch(&mut self, op: Op) -> Step {
+        let intercepts = self.ir.other_attrs(op).map_or(&[][..], |_| &self.semantics.intercepts);
+        let intercepted = intercepts.iter().find_map(|intercept| intercept(self, op));
+        intercepted.unwrap_or_else(|| self.dispatch_plainly(op))
+    }
+
+    fn dispatch_plainly(&mut self, op: Op) -> Step {
         match self.semantics.ops.get(self.ir.def(op)) {
             Some(Meaning::Run(run)) => run(self, op),
-            _ => self.execute_by_name(op),
+            Some(Meaning::Wrapped(around, run)) => around(self, op, *run),
+            _ => match self.semantics.by_name(self.ir.name(op)) {
+                Some(run) => run(self, op),
+                None => StopKind::Unsupported.at(op, ""),
+            },
         }
     }
 
-    fn execute_by_name(&mut self, op: Op) -> Step {
-        match self.semantics.by_name(self.ir.name(op)) {
-            Some(run) => run(self, op),
-            None => StopKind::Unsupported.at(op, ""),
-        }
+    /// Whether `op` is directly in the function that the run started with, and not in a call of it.
+    pub fn is_in_entry(&self, op: Op) -> bool {
+        matches!(*self.state.active_functions, [entry] if self.ir.parent_op(op) == Some(entry))
     }
 
     /// Runs `run` one level deeper. Every recursion of the interpreter must pass through here.
@@ -229,14 +252,14 @@ impl Machine<'_> {
                 machine.spend(op, 1)?;
                 next = ir.next_op(op);
                 match machine.semantics.ops.get(ir.def(op)) {
-                    Some(Meaning::Run(run)) => run(machine, op)?,
+                    Some(Meaning::Run(run)) if ir.other_attrs(op).is_none() => run(machine, op)?,
                     Some(Meaning::Exit) => return Ok(op),
                     Some(Meaning::Branch(choose)) => {
                         let (target, passed) = ir.successor(op, choose(machine, op)?);
                         machine.forward(passed, ir.arguments(target).iter().copied());
                         next = ir.first_op(target);
                     }
-                    None => machine.execute_by_name(op)?,
+                    _ => machine.dispatch(op)?,
                 }
             }
             StopKind::Unsupported.at(op, "a block of it has no known terminator")
@@ -295,6 +318,9 @@ impl Machine<'_> {
         let saved = self.get_all(&live);
         self.state.active_functions.push(function);
         let results = match self.semantics.ops.get(ir.def(function)) {
+            Some(Meaning::Function(call)) => {
+                self.nested(caller, |machine| call(machine, function, arguments))
+            }
             Some(_) => self.run_region(caller, *body, arguments),
             None => StopKind::Unsupported.at(function, ""),
         };
@@ -308,6 +334,9 @@ impl Machine<'_> {
 impl Machine<'_> {
     /// Records an effect of `op`, which must be ordered after all earlier ones that it conflicts with.
     pub fn access(&mut self, op: Op, access: Access) -> Step {
+        if let Some(noted) = &mut self.state.noted {
+            noted.push(access);
+        }
         if self.state.order.record(access) {
             Ok(())
         } else {

@@ -20,6 +20,35 @@ pub enum Access {
     Unknown,
 }
 
+/// What a run is held to besides the meaning of its ops. The old run of a trial settles it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Terms {
+    /// Whether the entry's graph runs unpruned, and shows what each named node gave.
+    pub observes_nodes: bool,
+    /// Whether iterations of a loop whose body has no barrier are ordered only by what they pass on.
+    pub overlaps_iterations: bool,
+}
+
+/// How a run treats concurrent code, and what it has seen of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Concurrency {
+    pub terms: Terms,
+    /// 0 takes concurrent nodes in the order written; any other number seeds a random order.
+    pub schedule: u64,
+    /// Whether the schedule has decided more than an order.
+    pub has_chosen: bool,
+    /// Whether the effects of every loop were behind a barrier; `None` while no loop had any.
+    pub loops_have_barriers: Option<bool>,
+}
+
+impl Concurrency {
+    /// A program that states the order of its iterations must not lose it. One that leaves it to
+    /// the loop may go on doing so.
+    pub(crate) fn terms_for_new(&self) -> Terms {
+        Terms { overlaps_iterations: self.loops_have_barriers == Some(true), ..self.terms }
+    }
+}
+
 #[derive(Clone, Default)]
 struct History {
     last_write: Task,
@@ -29,6 +58,10 @@ struct History {
 #[derive(Clone, Default)]
 struct Node {
     predecessors: List<Task>,
+    /// The first of a run of tasks in which each directly follows the one before.
+    chain: Task,
+    is_chain_end: bool,
+    has_successor: bool,
     /// The last search that came through here.
     visited: u32,
 }
@@ -41,11 +74,26 @@ pub struct HappensBefore {
     /// By resource. `None` is the one that unknown effects write and all others read.
     histories: FxHashMap<Option<u64>, History>,
     searches: u32,
+    accesses: u64,
 }
 
 impl HappensBefore {
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        if !self.tasks.is_empty() {
+            self.tasks.clear();
+            self.histories.clear();
+        }
+        (self.current, self.searches, self.accesses) = (Task(0), 0, 0);
+    }
+
     pub fn current(&self) -> Task {
         self.current
+    }
+
+    /// How many effects were recorded.
+    pub fn accesses(&self) -> u64 {
+        self.accesses
     }
 
     /// Goes on in a new task, which is ordered after `predecessors` and what precedes them only.
@@ -54,13 +102,30 @@ impl HappensBefore {
             self.tasks.push(Node::default());
         }
         self.current = Task(self.tasks.len() as u32);
-        self.tasks.push(Node { predecessors: predecessors.into(), visited: 0 });
+        let mut chain = self.current;
+        for task in predecessors {
+            let node = &mut self.tasks[task.0 as usize];
+            node.has_successor = true;
+            if chain == self.current && std::mem::take(&mut node.is_chain_end) {
+                chain = node.chain;
+            }
+        }
+        let predecessors = predecessors.into();
+        self.tasks.push(Node { predecessors, chain, is_chain_end: true, ..Node::default() });
         self.current
+    }
+
+    /// Goes on in a new task, which is ordered after `first` and all that were started since.
+    pub fn join_since(&mut self, first: Task) -> Task {
+        let later = (first.0..).zip(self.tasks.iter().skip(first.0 as usize));
+        let ends = later.filter(|(_, node)| !node.has_successor).map(|(index, _)| Task(index));
+        self.start_task(&ends.chain([first]).collect::<List<_>>())
     }
 
     /// Records an effect of the current task, and tells whether it is ordered after all that it
     /// conflicts with.
     pub fn record(&mut self, access: Access) -> bool {
+        self.accesses += 1;
         if self.tasks.is_empty() {
             return true;
         }
@@ -72,32 +137,62 @@ impl HappensBefore {
     }
 
     fn touch(&mut self, resource: Option<u64>, is_write: bool) -> bool {
-        let history = self.histories.entry(resource).or_default();
-        let mut earlier = List::from_slice(&[history.last_write]);
+        let mut history = std::mem::take(self.histories.entry(resource).or_default());
+        let mut is_ordered = self.follows(history.last_write, &history.reads_since);
         if is_write {
-            earlier.append(&mut history.reads_since);
+            is_ordered &= self.follows_all(&std::mem::take(&mut history.reads_since));
             history.last_write = self.current;
         } else if history.reads_since.last() != Some(&self.current) {
             history.reads_since.push(self.current);
         }
-        self.follows_all(earlier)
+        self.histories.insert(resource, history);
+        is_ordered
     }
 
-    /// Searches back from the current task, no further than the earliest of `earlier`.
-    fn follows_all(&mut self, mut earlier: List<Task>) -> bool {
-        earlier.retain(|task| *task != Task(0) && *task != self.current);
-        let Some(&earliest) = earlier.iter().min() else { return true };
+    /// Whether the current task follows `earlier`. It does if it follows a later task of the same
+    /// chain, or one of the sorted `witnesses` that follow `earlier`, which keeps most searches short.
+    fn follows(&mut self, earlier: Task, witnesses: &[Task]) -> bool {
+        if earlier == Task(0) {
+            return true;
+        }
+        let chain = self.tasks[earlier.0 as usize].chain;
+        self.search(earlier, |task, node| {
+            node.chain == chain || witnesses.binary_search(&task).is_ok()
+        })
+    }
+
+    /// Whether the current task follows each of the sorted tasks `earlier`.
+    fn follows_all(&mut self, earlier: &[Task]) -> bool {
+        match *earlier {
+            [] => true,
+            [only] => self.follows(only, &[]),
+            [earliest, ..] => {
+                let mut missing = earlier.len();
+                self.search(earliest, |task, _| {
+                    missing -= usize::from(earlier.binary_search(&task).is_ok());
+                    missing == 0
+                })
+            }
+        }
+    }
+
+    /// Searches back from the current task, nearest first and no further than `earliest`.
+    fn search(&mut self, earliest: Task, mut is_goal: impl FnMut(Task, &Node) -> bool) -> bool {
         self.searches += 1;
-        let mut pending = vec![self.current];
-        while let Some(task) = pending.pop() {
+        let (mut pending, mut next) = (List::from_slice(&[self.current]), 0);
+        while let Some(&task) = pending.get(next) {
+            next += 1;
             let node = &mut self.tasks[task.0 as usize];
             if task >= earliest
                 && std::mem::replace(&mut node.visited, self.searches) != self.searches
             {
+                if is_goal(task, node) {
+                    return true;
+                }
                 pending.extend_from_slice(&node.predecessors);
             }
         }
-        earlier.iter().all(|task| self.tasks[task.0 as usize].visited == self.searches)
+        false
     }
 }
 
@@ -127,5 +222,34 @@ mod tests {
         }
         assert!(is_ordered(Read(1), Read(1), false));
         assert!(is_ordered(Write(1), Write(2), false));
+    }
+
+    proptest::proptest! {
+        /// Each task has a mask of the earlier ones that it waits for, and one access.
+        #[test]
+        fn the_first_race_is_that_of_the_transitive_closure(
+            tasks in proptest::collection::vec((0..1u32 << 12, 0..8u64), 1..12),
+        ) {
+            let mut order = HappensBefore::default();
+            let mut done: Vec<(Task, u32, Access)> = Vec::new();
+            for (mask, code) in tasks {
+                let access = [Access::Read(code % 2), Access::Write(code % 2), Access::Unknown]
+                    [[0, 0, 0, 0, 0, 1, 1, 2][code as usize]];
+                let waits = || done.iter().enumerate().filter(|(index, _)| mask >> index & 1 == 1);
+                let closure = waits().fold(0, |all, (index, task)| all | 1 << index | task.1);
+                let task = order.start_task(&waits().map(|(_, task)| task.0).collect::<Vec<_>>());
+                let conflicts = |other| match (other, access) {
+                    (Access::Unknown, _) | (_, Access::Unknown) => true,
+                    (Access::Read(_), Access::Read(_)) => false,
+                    (Access::Read(a) | Access::Write(a), Access::Read(b) | Access::Write(b)) => a == b,
+                };
+                let is_race = (0..done.len()).any(|i| closure >> i & 1 == 0 && conflicts(done[i].2));
+                proptest::prop_assert_eq!(order.record(access), !is_race);
+                if is_race {
+                    break;
+                }
+                done.push((task, closure, access));
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 use passfuzz_engine::Violation;
 use passfuzz_engine::ir::{Ir, List, Type};
 
+use crate::race::Terms;
 use crate::{
     Comparison, Failure, Input, Kind, Machine, Mode, Observations, Outcome, Reason, Semantics,
     State, StopKind, Verdict, check_dominance, find_entry,
@@ -32,6 +33,7 @@ struct Trial {
     argument_types: List<Type>,
     observed: Observations,
     fuel_used: u64,
+    terms: Terms,
 }
 
 /// What the old program does on some inputs. It can be held against many new programs.
@@ -54,12 +56,14 @@ pub struct Oracle<'a> {
     pub semantics: &'a Semantics,
     /// The budget of the old program for each run.
     pub fuel: u64,
+    /// The order in which [`Self::run`] takes concurrent nodes: as written for 0, else at random.
+    pub schedule: u64,
     state: State,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(semantics: &'a Semantics, fuel: u64) -> Self {
-        Self { semantics, fuel, state: State::default() }
+        Self { semantics, fuel, schedule: 0, state: State::default() }
     }
 
     /// Runs a valid module on one input; `None` if it has no such entry.
@@ -67,6 +71,7 @@ impl<'a> Oracle<'a> {
         let (entry, _) = find_entry(ir, input.entry)?;
         self.state.forget_symbols();
         self.state.reset(mode, self.fuel);
+        self.state.concurrency.schedule = self.schedule;
         Some(Machine::new(ir, self.semantics, &mut self.state).run(entry, &input.arguments))
     }
 
@@ -94,6 +99,7 @@ impl<'a> Oracle<'a> {
                         argument_types: argument_types.into(),
                         observed,
                         fuel_used,
+                        terms: self.state.concurrency.terms_for_new(),
                     });
                     continue;
                 }
@@ -116,7 +122,14 @@ impl<'a> Oracle<'a> {
         self.state.forget_symbols();
         let mut verdict = Verdict::Inconclusive(baseline.skipped.clone());
         for trial in &baseline.trials {
-            verdict = verdict.and(self.try_input(trial, new));
+            let mut outcome = self.try_input(trial, new, 0);
+            // Where the new program may go either way, the other way must be right too.
+            if self.state.concurrency.has_chosen
+                && let fails @ Verdict::Fails(_) = self.try_input(trial, new, 1)
+            {
+                outcome = fails;
+            }
+            verdict = verdict.and(outcome);
             if matches!(verdict, Verdict::Fails(_)) {
                 break;
             }
@@ -124,7 +137,7 @@ impl<'a> Oracle<'a> {
         verdict
     }
 
-    fn try_input(&mut self, trial: &Trial, new: &Ir) -> Verdict {
+    fn try_input(&mut self, trial: &Trial, new: &Ir, schedule: u64) -> Verdict {
         let Some((entry, argument_types)) = find_entry(new, trial.input.entry) else {
             return Verdict::Inconclusive(Reason::EntryMissing);
         };
@@ -139,6 +152,8 @@ impl<'a> Oracle<'a> {
         let mut run = |longest_loop| {
             self.state.reset(Mode::Nominal, budget);
             self.state.longest_loop = longest_loop;
+            (self.state.concurrency.terms, self.state.concurrency.schedule) =
+                (trial.terms, schedule);
             let outcome = Machine::new(new, self.semantics, &mut self.state)
                 .run(entry, &trial.input.arguments);
             self.state.longest_loop = None;

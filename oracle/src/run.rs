@@ -1,6 +1,6 @@
 //! One whole run: from an entry point and its arguments to what can be observed.
 
-use passfuzz_engine::define::Traits;
+use passfuzz_engine::define::{RegionKind, Traits};
 use passfuzz_engine::ir::{Attr, Ir, List, Op, Type};
 
 use crate::{Comparison, Event, Machine, Step, StopKind, Val};
@@ -25,28 +25,52 @@ pub struct Observations {
 
 pub type Outcome = Step<Observations>;
 
+/// Whether `op` is a whole program by itself: a graph with no name, operands or results. It goes by
+/// the name `main`, and is observed by the names of its nodes.
+pub fn is_whole_program(ir: &Ir, op: Op) -> bool {
+    let def = ir.def(op);
+    matches!(def.regions, [only] if only.kind == RegionKind::Graph)
+        && def.operands.is_empty()
+        && def.results.is_empty()
+        && !def.traits.contains(Traits::SYMBOL_TABLE)
+        && ir.symbol_name(op).is_none()
+}
+
+fn entry_name(ir: &Ir, op: Op) -> Option<Attr> {
+    ir.symbol_name(op).or_else(|| is_whole_program(ir, op).then(|| ir.string_attr("main")))
+}
+
+fn argument_types(ir: &Ir, entry: Op) -> &[Type] {
+    ir.signature(entry).map(|signature| signature.0).unwrap_or_default()
+}
+
 /// The names of what can be run from outside, with the types of their arguments.
 pub fn entry_points(ir: &Ir) -> impl Iterator<Item = (Attr, &[Type])> {
     let is_entry = |&op: &Op| {
         ir.has_trait(op, Traits::FUNCTION)
             && ir.is_public(op)
             && ir.child_blocks(op).next().is_some()
+            || is_whole_program(ir, op)
     };
     ir.top_level_ops()
         .filter(is_entry)
-        .filter_map(|op| Some((ir.symbol_name(op)?, ir.signature(op)?.0)))
+        .filter_map(|op| Some((entry_name(ir, op)?, argument_types(ir, op))))
 }
 
 /// The top-level op called `name`, public or not, with the types of its arguments.
 pub fn find_entry(ir: &Ir, name: Attr) -> Option<(Op, &[Type])> {
-    let op = ir.top_level_ops().find(|&op| ir.symbol_name(op) == Some(name))?;
-    Some((op, ir.signature(op).map(|signature| signature.0).unwrap_or_default()))
+    let op = ir.top_level_ops().find(|&op| entry_name(ir, op) == Some(name))?;
+    Some((op, argument_types(ir, op)))
 }
 
 impl Machine<'_> {
     /// Runs `entry` on literals. The state must have been reset.
     pub fn run(&mut self, entry: Op, literals: &[Attr]) -> Outcome {
         let ir = self.ir;
+        if is_whole_program(ir, entry) {
+            self.state.concurrency.terms.observes_nodes = true;
+            return self.execute(entry).map(|()| self.observe(List::new(), &[]));
+        }
         let Some((inputs, results)) =
             ir.signature(entry).filter(|_| ir.has_trait(entry, Traits::FUNCTION))
         else {
@@ -58,11 +82,15 @@ impl Machine<'_> {
             return StopKind::Unsupported.at(entry, "the arguments do not fit its type");
         };
         let values = self.call(entry, entry, arguments)?;
+        Ok(self.observe(values, results))
+    }
+
+    fn observe(&mut self, results: List<Val>, types: &[Type]) -> Observations {
         let mut named: Vec<_> =
             self.semantics.final_states.iter().flat_map(|observe| observe(self)).collect();
         named.sort_by(|a, b| a.0.cmp(&b.0));
         let trace = std::mem::take(&mut self.state.trace);
-        Ok(Observations { results: values, result_types: results.into(), trace, named })
+        Observations { results, result_types: types.into(), trace, named }
     }
 }
 

@@ -1,16 +1,27 @@
 //! The table of what each op and type means.
 
 use passfuzz_engine::define::{OpDef, OpMap};
-use passfuzz_engine::ir::{Attr, Context, Ir, Op, Type};
+use passfuzz_engine::ir::{Attr, Context, Ir, List, Op, Type};
 
 use crate::{Input, Machine, Oracle, Step, Val, Verdict};
 
 /// Runs an op and sets its results.
 pub type Run = fn(&mut Machine, Op) -> Step;
 
+/// Runs an op, in whole or in part by the meaning that it had before.
+pub type Around = fn(&mut Machine, Op, Run) -> Step;
+
+/// Runs a function on arguments, and gives its results.
+pub type Call = fn(&mut Machine, Op, List<Val>) -> Step<List<Val>>;
+
+/// Runs an op in another way than usual, or declines with `None`.
+pub type Intercept = fn(&mut Machine, Op) -> Option<Step>;
+
 #[derive(Clone, Copy)]
 pub(crate) enum Meaning {
     Run(Run),
+    Wrapped(Around, Run),
+    Function(Call),
     /// Gives the position of the successor to go to.
     Branch(fn(&mut Machine, Op) -> Step<usize>),
     /// Leaves the region. The op around it reads the operands.
@@ -44,6 +55,7 @@ pub struct Semantics {
     pub(crate) ops: OpMap<Meaning>,
     pub(crate) kinds: Vec<ValueKind>,
     pub(crate) final_states: Vec<FinalState>,
+    pub(crate) intercepts: Vec<Intercept>,
     contracts: Vec<Contract>,
     by_name: Vec<(&'static str, Run)>,
 }
@@ -63,6 +75,24 @@ impl Semantics {
     /// Gives `def` the meaning that `twin` already has.
     pub fn same_as(&mut self, def: &'static OpDef, twin: &'static OpDef) {
         *self.ops.entry(def) = self.ops.get(twin).copied();
+    }
+
+    /// Adds to the meaning that [`Self::op`] has given `def`.
+    pub fn wrap(&mut self, def: &'static OpDef, around: Around) {
+        if let Some(&Meaning::Run(run)) = self.ops.get(def) {
+            *self.ops.entry(def) = Some(Meaning::Wrapped(around, run));
+        }
+    }
+
+    /// A function whose body is not sequential code.
+    pub fn function(&mut self, def: &'static OpDef, call: Call) {
+        *self.ops.entry(def) = Some(Meaning::Function(call));
+    }
+
+    /// Lets attributes change how any op runs. It is asked only about ops with attributes that
+    /// their definition does not declare.
+    pub fn intercept(&mut self, intercept: Intercept) {
+        self.intercepts.push(intercept);
     }
 
     /// Gives a meaning to an op that has no definition of its own.
