@@ -19,20 +19,29 @@ fn forwarded(ir: &Ir, node: Op) -> Option<&[Value]> {
     is_empty.then(|| yielded(ir, node))
 }
 
+/// Whether a node does nothing but give its control.
+fn is_only_control(ir: &Ir, node: Op) -> bool {
+    ir.is(node, &CONTROL_TRIGGER)
+        || ir.is(node, &ISLAND) && forwarded(ir, node).is_some_and(<[_]>::is_empty)
+}
+
 fn drop_idle_node(rewriter: &mut Rewriter, node: Op) -> Option<()> {
-    if rewriter.is(node, &ISLAND) {
-        forwarded(rewriter, node).filter(|values| values.is_empty())?;
-    }
+    is_only_control(rewriter, node).then_some(())?;
     guard!(
         rewriter,
         "tf_executor.idle-waits-for-nothing",
         "a node whose users stop waiting for it passes on no order or deadness",
         rewriter.operands(node).is_empty()
     )?;
-    let control = control_of(rewriter, node);
-    while let Some(user) = { rewriter.users(control).next() } {
+    while let Some(user) = { rewriter.users(control_of(rewriter, node)).next() } {
+        // All idle controls of a user go at once, so that a wide one is not rewritten for each.
+        let is_idle = |other| {
+            other == node || is_only_control(rewriter, other) && rewriter.operands(other).is_empty()
+        };
         let operands = rewriter.operands(user).iter().copied();
-        rewriter.set_operands(user, &operands.filter(|&v| v != control).collect::<List<_>>());
+        let kept: List<_> =
+            operands.filter(|&value| !rewriter.defining_op(value).is_some_and(is_idle)).collect();
+        rewriter.set_operands(user, &kept);
     }
     rewriter.erase(node);
     Some(())

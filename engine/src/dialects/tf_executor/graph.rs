@@ -94,6 +94,11 @@ pub fn island(ir: &Ir, controls: &[Value], outputs: &[Type], body: Region) -> Op
     OpState::new(&ISLAND).operands(controls).results(outputs).result(control_type(ir)).region(body)
 }
 
+/// Describes a `tf.Identity`, whose island turns a value into a control token or the reverse.
+pub fn identity(ir: &Ir, value: Value) -> OpState {
+    OpState::new(&crate::dialects::tf::IDENTITY).operands(&[value]).result(ir.type_of(value))
+}
+
 impl Rewriter<'_> {
     /// Creates an island around the ops of a new block. `fill` gives the values to yield.
     pub fn create_island(
