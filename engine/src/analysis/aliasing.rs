@@ -27,6 +27,8 @@ pub enum Resource {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Role {
     Plain,
+    /// Has no effect. It declares unknown ones only so that it is never erased.
+    Marks,
     /// Each result is the operand at the same position.
     Forwards,
     /// Each result that is a handle is one of these operands.
@@ -136,7 +138,7 @@ impl Aliasing {
                 origin
             }
             Role::Loops { body } => Origin::copied(self.carried(ir, op, body?, index)?),
-            Role::Plain => match ir.def(op).effects {
+            Role::Plain | Role::Marks => match ir.def(op).effects {
                 Effects::Listed(effects) if effects.contains(&Effect::Allocate) => {
                     Origin::made(Resource::Allocated(op))
                 }

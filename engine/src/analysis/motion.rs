@@ -3,7 +3,7 @@
 //! An op must stay below the ops whose results it uses, at any depth of its regions, and on its own
 //! side of each op that it conflicts with. Any order that keeps both means the same.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -152,6 +152,13 @@ impl PartialEq for Topmost<'_> {
 
 impl Eq for Topmost<'_> {}
 
+impl Ir {
+    /// Sorts ops of one block into the order that they have there.
+    pub fn sort_by_position(&self, ops: &mut [Op]) {
+        ops.sort_unstable_by_key(|&op| Reverse(Topmost(self, op)));
+    }
+}
+
 /// The ops that one kind of edge leads to from a [`Gathering`].
 #[derive(Default)]
 struct Frontier<'a> {
@@ -224,7 +231,7 @@ impl<'a, 'ir> Gathering<'a, 'ir> {
     pub fn finish(self) -> Gathered {
         let Self { rewriter: ir, members, mut displaced, .. } = self;
         displaced.retain(|&op| members.last().is_some_and(|&last| ir.is_before(op, last)));
-        displaced.sort_unstable_by_key(|&op| std::cmp::Reverse(Topmost(ir, op)));
+        ir.sort_by_position(&mut displaced);
         Gathered { members, displaced }
     }
 

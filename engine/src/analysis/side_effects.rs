@@ -84,7 +84,7 @@ impl SideEffects {
                 let role = (self.aliasing.roles)(ir, op);
                 let is_call = matches!(role, Role::Calls(_) | Role::Loops { .. });
                 let callees = is_call.then(|| self.aliasing.callees(ir, op)).flatten();
-                footprint.is_unknown |= callees.is_none();
+                footprint.is_unknown |= callees.is_none() && role != Role::Marks;
                 for callee in callees.into_iter().flatten() {
                     self.add_function(ir, callee, depth, footprint);
                 }

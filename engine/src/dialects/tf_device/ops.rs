@@ -5,6 +5,9 @@ use std::ops::Range;
 use super::syntax;
 use crate::prelude::*;
 
+/// Results are made from the number of replicas alone, so a huge one would exhaust memory.
+pub const MAX_REPLICA_RESULTS: usize = 1 << 20;
+
 const BODY: RegionSpec = RegionSpec::block("body", &RETURN);
 const SEGMENTS: &str = "operandSegmentSizes";
 

@@ -1,11 +1,8 @@
 //! The custom form of `tf_device.replicate`, which leaves its result types out.
 
-use super::Replication;
+use super::{MAX_REPLICA_RESULTS, Replication};
 use crate::prelude::*;
 use crate::text::RegionStyle;
-
-/// The result types follow from `n`, so a huge one would exhaust memory.
-const MAX_RESULTS: usize = 1 << 20;
 
 pub(super) fn parse_replicate(parser: &mut Parser, state: &mut OpState) -> ParseResult<()> {
     let input = |parser: &mut Parser| {
@@ -36,7 +33,7 @@ pub(super) fn parse_replicate(parser: &mut Parser, state: &mut OpState) -> Parse
     let arguments: List<_> = inputs.iter().map(|input| input.2).collect();
     let exit = parser.region(state, &arguments)?.and_then(|body| parser.ir.last_op(body));
     let returned = exit.map(|exit| parser.ir.operand_types(exit)).unwrap_or_default();
-    if returned.len().saturating_mul(n) > MAX_RESULTS {
+    if returned.len().saturating_mul(n) > MAX_REPLICA_RESULTS {
         return Err(parser.error_at(start, "too many replicas"));
     }
     state.results = returned.into_iter().flat_map(|ty| std::iter::repeat_n(ty, n)).collect();

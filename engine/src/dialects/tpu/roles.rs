@@ -1,6 +1,7 @@
 //! What the ops of TensorFlow programs do with resource handles.
 
 use crate::analysis::Role;
+use crate::dialects::tf;
 use crate::prelude::*;
 
 /// For [`SideEffects::new`](crate::analysis::SideEffects::new), in a pass on TensorFlow programs.
@@ -15,10 +16,10 @@ pub fn role(ir: &Ir, op: Op) -> Role {
         | "tf_executor.Enter"
         | "tf_executor.Exit" => Role::Picks(0..1),
         "tf_executor.graph" | "tf_executor.island" => Role::Yields,
-        "tf.VarHandleOp" => {
-            let part = |name| ir.attr(op, name).unwrap_or_else(|| ir.string_attr(""));
-            Role::Names(ir.array_attr(&[part("container"), part("shared_name")]))
-        }
+        "tf.TPUReplicateMetadata" => Role::Marks,
+        "tf.VarHandleOp" => tf::variable_name(ir, op).map_or(Role::Plain, |(container, name)| {
+            Role::Names(ir.array_attr(&[ir.string_attr(container), ir.string_attr(name)]))
+        }),
         "func.call"
         | "tf.PartitionedCall"
         | "tf.StatefulPartitionedCall"
