@@ -188,7 +188,9 @@ impl TensorValue {
 
     /// The element at a row-major position, as a tensor of rank 0.
     pub fn scalar_at(&self, position: usize) -> Result<Self> {
-        Ok(self.moved(&Movement::new(self.shape(), &[], vec![position])?))
+        let bits = self.nominal.bits().get(position).copied().into_iter().collect();
+        let freedom = self.freedom.get(position).copied().into_iter().collect();
+        Ok(Self::from_parts(Tensor::new(self.element(), &[], bits)?, freedom))
     }
 
     /// The tensor whose elements are those of `scalars`, which have rank 0.

@@ -44,6 +44,8 @@ ops! {
     COSINE = unary("stablehlo.cosine", "the cosine");
     TAN = unary("stablehlo.tan", "the tangent");
     TANH = unary("stablehlo.tanh", "the hyperbolic tangent");
+    REAL = unary("stablehlo.real", "the real part, which is all of a float");
+    IMAG = unary("stablehlo.imag", "the imaginary part, which is zero for a float");
 
     ADD = commutative("stablehlo.add", "the sum; `or` on booleans");
     SUBTRACT = binary("stablehlo.subtract", "the difference");
@@ -130,8 +132,8 @@ fn expect_accepted(ir: &Ir, op: Op) -> Verified {
 
 fn verify_uniform(ir: &Ir, op: Op) -> Verified {
     expect_accepted(ir, op)?;
-    // The absolute value of a complex number is real.
-    if !ir.is(op, &ABS) || element_of(ir, ir.operand(op, 0)).as_scalar().is_some() {
+    // A complex number may have a real result.
+    if element_of(ir, ir.operand(op, 0)).as_scalar().is_some() {
         expect_same_element(ir, with_results(ir, op, 2))?;
     }
     expect_same_shape(ir, with_results(ir, op, 2))

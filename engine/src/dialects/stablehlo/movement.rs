@@ -57,7 +57,7 @@ ops! {
         .operands(&[many("operands", TENSOR)])
         .attrs(&[required("slice_sizes", INTS)])
         .verify(verify_dynamic_slice)
-        .format("$operands `,` `sizes` `=` $slice_sizes attr-dict `:` functional-type");
+        .syntax(syntax::parse_dynamic_slice, syntax::print_dynamic_slice);
     /// The operand, the update, then a start index for each dimension.
     DYNAMIC_UPDATE_SLICE = tensor_op("stablehlo.dynamic_update_slice", "replaces a block at a computed start")
         .operands(&[many("operands", TENSOR)])

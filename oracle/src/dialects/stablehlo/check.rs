@@ -1,4 +1,4 @@
-//! The assertions of StableHLO's tests, as ops and as custom calls.
+//! The assertions of StableHLO's tests, and the custom calls that have a meaning.
 
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -56,6 +56,8 @@ fn custom_call(machine: &mut Machine, op: Op) -> Step {
         ("check.expect_almost_eq", 2) => Closeness::Absolute(1e-3),
         ("check.expect_close", 2) => Closeness::Ulps(0..=3),
         ("check.eq", 2) => Closeness::Absolute(DEFAULT_TOLERANCE),
+        // It only says where the data lives.
+        ("Sharding", 1) => return machine.give_all(op, [machine.operand(op, 0).clone()]),
         _ => return StopKind::Unsupported.at(op, format!("the target @{target}")),
     };
     expect(machine, op, &closeness)?;

@@ -6,9 +6,10 @@
 
 use std::rc::Rc;
 
-use passfuzz_engine::tensor::{Binary, Grouping};
+use passfuzz_engine::tensor::{Binary, Grouping, Tensor};
 
 use super::elementwise::operator;
+use super::straight_line::StraightLine;
 use crate::prelude::*;
 
 /// One element of each of several tensors, each as a tensor of rank 0.
@@ -44,23 +45,39 @@ pub(super) fn promoted(machine: &Machine, op: Op, tensors: &[Rc<TensorValue>]) -
     tensors.iter().enumerate().map(promote).collect()
 }
 
+fn bits_of<'a>(
+    scalars: impl IntoIterator<Item = &'a Rc<TensorValue>>,
+) -> impl Iterator<Item = u64> {
+    scalars.into_iter().map(|scalar| scalar.nominal().bits()[0])
+}
+
 /// A region of an op that takes and gives tensors of rank 0.
-#[derive(Clone, Copy)]
 pub(super) struct Body {
     op: Op,
     block: Block,
+    compiled: Option<StraightLine>,
 }
 
 impl Body {
-    pub fn of(ir: &Ir, op: Op, region: usize) -> Self {
-        Self { op, block: ir.body(op, region) }
+    pub fn of(machine: &Machine, op: Op, region: usize) -> Self {
+        let block = machine.ir.body(op, region);
+        let compiled =
+            (machine.state.mode == Mode::Nominal).then(|| StraightLine::compile(machine, block));
+        Self { op, block, compiled: compiled.flatten() }
     }
 
     pub fn apply<'a>(
-        self,
+        &self,
         machine: &mut Machine,
         arguments: impl IntoIterator<Item = &'a Rc<TensorValue>>,
     ) -> Step<Row> {
+        if let Some(compiled) = &self.compiled {
+            machine.spend(self.op, compiled.fuel())?;
+            let scalar = |(element, bits)| {
+                Ok(Rc::new(Tensor::splat(element, &[], bits).or_stop(self.op)?.into()))
+            };
+            return compiled.run(bits_of(arguments)).map(scalar).collect();
+        }
         let ir = machine.ir;
         let arguments = arguments.into_iter().map(|argument| Val::Object(argument.clone()));
         machine.set_all(ir.arguments(self.block).iter().copied(), arguments);
@@ -70,16 +87,20 @@ impl Body {
 
     /// Runs a predicate. Gives its nominal answer, and whether that is the only possible one.
     pub fn test<'a>(
-        self,
+        &self,
         machine: &mut Machine,
         arguments: impl IntoIterator<Item = &'a Rc<TensorValue>>,
     ) -> Step<(bool, bool)> {
+        if let Some(compiled) = &self.compiled {
+            machine.spend(self.op, compiled.fuel())?;
+            return Ok((compiled.run(bits_of(arguments)).any(|(_, bits)| bits == 1), true));
+        }
         let answer = self.apply(machine, arguments)?;
         Ok((answer[0].nominal().bits() == [1], answer[0].is_exact()))
     }
 
     /// The reduction that gives each result from the two matching arguments, if that is all it does.
-    pub fn reductions(self, ir: &Ir) -> Option<List<Binary>> {
+    pub fn reductions(&self, ir: &Ir) -> Option<List<Binary>> {
         let (arguments, results) =
             (ir.arguments(self.block), ir.operands(ir.terminator(self.block)));
         let reduction = |(index, &result): (usize, &Value)| {
@@ -102,7 +123,7 @@ impl Body {
 
     /// Combines `first` with each of `rest` in turn.
     pub fn fold<'a>(
-        self,
+        &self,
         machine: &mut Machine,
         first: &Row,
         rest: impl IntoIterator<Item = &'a Row>,
@@ -112,7 +133,7 @@ impl Body {
     }
 
     /// Combines `first` with all of `updates`, whose order is free.
-    pub fn accumulate(self, machine: &mut Machine, first: &Row, updates: &[Row]) -> Step<Row> {
+    pub fn accumulate(&self, machine: &mut Machine, first: &Row, updates: &[Row]) -> Step<Row> {
         let total = self.fold(machine, first, updates)?;
         if machine.state.mode == Mode::Nominal || updates.len() < 2 {
             return Ok(total);

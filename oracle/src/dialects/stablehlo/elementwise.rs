@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use passfuzz_engine::define::OpDef;
 use passfuzz_engine::dialects::stablehlo::*;
-use passfuzz_engine::tensor::{Binary, Unary};
+use passfuzz_engine::tensor::{Binary, Tensor, Unary};
 
 use super::{compute, expect_same_shape, operands};
 use crate::prelude::*;
@@ -16,6 +16,11 @@ macro_rules! kernels {
                 compute(machine, op, |x| x.tensors[0].unary(Unary::$function, x.tracking))
             });)*
             $(semantics.op(&$binary, |machine, op| binary(machine, op, Binary::$operator));)*
+        }
+
+        /// What a unary op computes.
+        pub(super) fn function(def: &'static OpDef) -> Option<Unary> {
+            [$((&$unary, Unary::$function)),*].into_iter().find(|entry| entry.0 == def).map(|entry| entry.1)
         }
 
         /// What a binary op computes.
@@ -73,6 +78,11 @@ pub(super) fn register(semantics: &mut Semantics) {
     register_kernels(semantics);
     semantics
         .op(&IS_FINITE, |machine, op| compute(machine, op, |x| x.tensors[0].is_finite(x.tracking)));
+    semantics
+        .op(&REAL, |machine, op| compute(machine, op, |x| Ok(TensorValue::clone(&x.tensors[0]))));
+    semantics.op(&IMAG, |machine, op| {
+        compute(machine, op, |x| Ok(Tensor::splat(x.element, x.tensors[0].shape(), 0)?.into()))
+    });
     semantics.op(&CONVERT, |machine, op| {
         compute(machine, op, |x| x.tensors[0].convert(x.element, x.tracking))
     });

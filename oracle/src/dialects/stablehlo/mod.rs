@@ -7,6 +7,7 @@ mod elementwise;
 mod movement;
 mod reduction;
 mod sort;
+mod straight_line;
 
 use std::rc::Rc;
 

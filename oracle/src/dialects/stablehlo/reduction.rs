@@ -33,7 +33,7 @@ fn reduce(
     op: Op,
     plan: impl FnOnce(&Ir, &[usize]) -> tensor::Result<Grouping>,
 ) -> Step {
-    let (tensors, body) = (operands(machine, op)?, Body::of(machine.ir, op, 0));
+    let (tensors, body) = (operands(machine, op)?, Body::of(machine, op, 0));
     let (inputs, inits) = tensors.split_at(tensors.len() / 2);
     expect_same_shape(op, inputs)?;
     let (inputs, inits) =
@@ -91,7 +91,7 @@ fn reduce_by(
 fn combine_updates(
     machine: &mut Machine,
     op: Op,
-    body: Body,
+    body: &Body,
     [inputs, updates]: [&[Rc<TensorValue>]; 2],
     targets: &[usize],
     is_open: impl Fn(usize) -> bool,
@@ -138,15 +138,10 @@ fn scatter(machine: &mut Machine, op: Op) -> Step {
             axes.scatter_targets(inputs[0].shape(), indices.shape(), &starts, updates[0].shape())
         })
         .or_stop(op)?;
+    let body = Body::of(machine, op, 0);
     let breaks_promise = |updates| updates > 1 && flag(ir, op, "unique_indices");
-    let results = combine_updates(
-        machine,
-        op,
-        Body::of(ir, op, 0),
-        [&inputs, &updates],
-        &targets,
-        breaks_promise,
-    )?;
+    let results =
+        combine_updates(machine, op, &body, [&inputs, &updates], &targets, breaks_promise)?;
     machine.give_tensors(
         op,
         results.into_iter().map(|result| result.undecided_if(!indices.is_exact())),
@@ -157,10 +152,11 @@ fn scatter(machine: &mut Machine, op: Op) -> Step {
 fn choose(
     machine: &mut Machine,
     op: Op,
+    select: &Body,
     operand: &[Rc<TensorValue>],
     candidates: impl Iterator<Item = usize>,
 ) -> Step<(usize, bool)> {
-    let (select, mut chosen, mut is_certain) = (Body::of(machine.ir, op, 0), PADDING, true);
+    let (mut chosen, mut is_certain) = (PADDING, true);
     for candidate in candidates.filter(|&at| at != PADDING) {
         if chosen != PADDING {
             let pair = [row_at(op, operand, chosen)?, row_at(op, operand, candidate)?];
@@ -188,31 +184,33 @@ fn select_and_scatter(machine: &mut Machine, op: Op) -> Step {
         return StopKind::Error.at(op, "the source needs an element for each window");
     }
     pay_for(machine, op, &grouping)?;
+    let select = Body::of(machine, op, 0);
     // The order within a window is free, so a tie may go to any of its elements.
     let mut is_contested = vec![false; operand[0].nominal().len()];
     let target = |members: &[usize]| {
-        let (chosen, is_certain) = choose(machine, op, operand, members.iter().copied())?;
+        let (chosen, is_certain) = choose(machine, op, &select, operand, members.iter().copied())?;
         if is_tracked
             && (!is_certain
-                || choose(machine, op, operand, members.iter().rev().copied())? != (chosen, true))
+                || choose(machine, op, &select, operand, members.iter().rev().copied())?
+                    != (chosen, true))
         {
             members.iter().filter(|&&at| at != PADDING).for_each(|&at| is_contested[at] = true);
         }
         Ok(chosen)
     };
     let targets: Vec<usize> = grouping.map(target).collect::<Step<_>>()?;
-    let (body, init) = (Body::of(ir, op, 1), row_at(op, &init, 0)?);
+    let (body, init) = (Body::of(machine, op, 1), row_at(op, &init, 0)?);
     let init_counts = is_tracked && body.apply(machine, [&init[0]; 2])? != init;
     let start = [Rc::new(init[0].broadcast_to(shape).or_stop(op)?.into_owned())];
-    let result =
-        combine_updates(machine, op, body, [&start, &source], &targets, |_| init_counts)?.remove(0);
+    let result = combine_updates(machine, op, &body, [&start, &source], &targets, |_| init_counts)?
+        .remove(0);
     let freedom =
         |at: usize| if is_contested[at] { Freedom::Undecided } else { result.freedom(at) };
     machine.give_tensors(op, [TensorValue::with_freedom(result.nominal().clone(), freedom)])
 }
 
 fn map(machine: &mut Machine, op: Op) -> Step {
-    let (inputs, body) = (operands(machine, op)?, Body::of(machine.ir, op, 0));
+    let (inputs, body) = (operands(machine, op)?, Body::of(machine, op, 0));
     expect_same_shape(op, &inputs)?;
     let apply = |at| body.apply(machine, &row_at(op, &inputs, at)?);
     let rows: Vec<Row> = (0..inputs[0].nominal().len()).map(apply).collect::<Step<_>>()?;

@@ -17,9 +17,10 @@ fn sort(machine: &mut Machine, op: Op) -> Step {
     let shape = inputs[0].shape();
     let axis = shape::wrapped_axis(sort_dimension(ir, op), shape.len()).or_stop(op)?;
     machine.spend(op, inputs[0].nominal().len() as u64)?;
+    let comparator = Body::of(machine, op, 0);
     let mut sorted = vec![Row::new(); inputs[0].nominal().len()];
     for line in Grouping::along(shape, &[axis as i64]).or_stop(op)?.map(<[usize]>::to_vec) {
-        let mut sorter = Sorter { machine, comparator: Body::of(ir, op, 0), is_decided: true };
+        let mut sorter = Sorter { machine, comparator: &comparator, is_decided: true };
         let mut rows =
             sorter.sorted(line.iter().map(|&at| row_at(op, &inputs, at)).collect::<Step<_>>()?)?;
         if sorter.machine.state.mode == Mode::Possible {
@@ -32,7 +33,7 @@ fn sort(machine: &mut Machine, op: Op) -> Step {
 
 struct Sorter<'m, 'a> {
     machine: &'m mut Machine<'a>,
-    comparator: Body,
+    comparator: &'m Body,
     /// Whether each comparison so far had only one possible answer.
     is_decided: bool,
 }

@@ -89,6 +89,23 @@ pub(super) fn print_reverse(printer: &mut Printer, op: Op) {
     print_compact_tail(printer, op, &["dimensions"]);
 }
 
+pub(super) fn parse_dynamic_slice(parser: &mut Parser, state: &mut OpState) -> ParseResult<()> {
+    let operands = parser.operands()?;
+    // MLIR prints a comma after the start indices even where there are none.
+    parser.eat(",");
+    parser.eat(",");
+    ["sizes", "="].into_iter().try_for_each(|token| parser.expect(token))?;
+    let sizes = parse_ints(parser)?;
+    state.properties[0] = Some(Flavor::of_state(state).ints(&parser.ir, &sizes));
+    parse_tail(parser, state, &operands)
+}
+
+pub(super) fn print_dynamic_slice(printer: &mut Printer, op: Op) {
+    let sizes = ints(printer.ir(), op, "slice_sizes").unwrap_or_default();
+    print_ints(print_operands(printer, op).text(", sizes = "), &sizes);
+    print_tail(printer, op, &["slice_sizes"]);
+}
+
 pub(super) fn parse_constant(parser: &mut Parser, state: &mut OpState) -> ParseResult<()> {
     // A value that is not of the result's type is written as in generic form.
     if parser.eat("(") {
