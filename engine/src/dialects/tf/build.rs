@@ -1,6 +1,6 @@
 //! Descriptions of common `tf` ops, and readers for their attributes.
 
-use super::{CAST, CONST, as_int_list};
+use super::{CAST, CONST, are_compatible_shapes, as_int_list};
 use crate::prelude::*;
 
 /// Describes a `tf.Const` of a typed tensor attribute.
@@ -27,10 +27,16 @@ pub fn cast(ir: &Ir, value: Value, ty: Type) -> OpState {
     OpState::new(&CAST).operands(&[value]).attr("Truncate", ir.bool_attr(false)).result(ty)
 }
 
-/// `value` as a `ty`: itself, or a cast of it made at `position`.
-pub fn cast_to(rewriter: &mut Rewriter, position: Position, value: Value, ty: Type) -> Value {
+/// `value` as a `ty`: itself, or a cast of it made at `position`, which is before an op or at an end.
+pub fn cast_to(rewriter: &mut Rewriter, position: Position, mut value: Value, ty: Type) -> Value {
     if rewriter.type_of(value) == ty {
         return value;
+    }
+    // Shapes that cannot agree only fail if the cast is reached, so they must not make it invalid.
+    let own = rewriter.type_of(value);
+    if !are_compatible_shapes(rewriter.shape(own), rewriter.shape(ty)) {
+        let unranked = rewriter.unranked_tensor_type(rewriter.element_type(own));
+        value = rewriter.create_value(position, cast(rewriter, value, unranked));
     }
     rewriter.create_value(position, cast(rewriter, value, ty))
 }

@@ -249,12 +249,17 @@ fn gather(node: &mut Node) -> Computed {
     let (indices, hint) = (node.ints(1)?, node.shape_attr("element_shape"));
     demand!(node.tensor(1)?.shape().len() == 1, "the indices must be a vector");
     let array = node.array(Access::Read, EXISTENCE)?;
+    let declared = array.element_shape.clone();
     array.learn(hint)?;
-    if indices.is_empty() {
-        return zeros(array.element, &[&[0], &array.static_shape()?[..]].concat());
-    }
-    let rows = indices.into_iter().map(|index| node.read_slot(index));
-    stack(&rows.collect::<Computed<Vec<_>>>()?, 0)
+    let gathered = if indices.is_empty() {
+        zeros(array.element, &[&[0], &array.static_shape()?[..]].concat())?
+    } else {
+        let rows = indices.into_iter().map(|index| node.read_slot(index));
+        stack(&rows.collect::<Computed<Vec<_>>>()?, 0)?
+    };
+    // The kernel keeps the hint, but then a gather whose result is unused could not be removed.
+    node.array(Access::Read, EXISTENCE)?.element_shape = declared;
+    Ok(gathered)
 }
 
 fn concat(node: &mut Node) -> Computed<()> {
