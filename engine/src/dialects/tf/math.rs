@@ -7,7 +7,8 @@ const TWO_TENSORS: &[Port] = &[one("x", TENSOR), one("y", TENSOR)];
 const CHOICE: &[Port] = &[one("condition", BOOLS), one("then", TENSOR), one("else", TENSOR)];
 const SHAPE_ERROR: &[AttrSpec] = &[optional("incompatible_shape_error", BOOL_ATTR)];
 
-pub(super) const fn unary(name: &'static str, about: &'static str) -> OpDef {
+/// An op whose result has the type of its operand.
+pub const fn unary(name: &'static str, about: &'static str) -> OpDef {
     value_op(name, about, ONE_TENSOR).verify(verify_same_types)
 }
 

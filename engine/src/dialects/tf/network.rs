@@ -56,6 +56,8 @@ ops! {
     )
     .attrs(CONVOLUTION)
     .verify(verify_first_element);
+    DATA_FORMAT_VEC_PERMUTE = unary("tf.DataFormatVecPermute", "reorders sizes for another data format")
+        .attrs(&[optional("dst_format", AttrKind::String), optional("src_format", AttrKind::String)]);
     MAX_POOL = pool("tf.MaxPool", "the largest element of each window")
         .attrs(&[DATA_FORMAT, EXPLICIT_PADDINGS, WINDOW, PADDING, STRIDES]);
     AVG_POOL = pool("tf.AvgPool", "the mean of each window")

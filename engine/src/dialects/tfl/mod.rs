@@ -31,6 +31,10 @@ ops! {
     ADD = arithmetic("tfl.add", "the sum, then an activation");
     SUB = arithmetic("tfl.sub", "the difference, then an activation");
     MUL = arithmetic("tfl.mul", "the product, then an activation");
+    LOGISTIC = tf::unary("tfl.logistic", "the logistic function");
+    TANH = tf::unary("tfl.tanh", "the hyperbolic tangent");
+    SOFTMAX = tf::unary("tfl.softmax", "normalized exponentials of a multiple, along the last axis")
+        .attrs(&[required("beta", tf::FLOAT_ATTR)]);
     LESS = comparison("tfl.less", "x < y");
     GREATER = comparison("tfl.greater", "x > y");
 }

@@ -12,23 +12,33 @@ pub(super) fn register(semantics: &mut Semantics) {
     semantics.op(&tf::WHILE_REGION, run_region_loop);
     node_ops! { semantics;
         tf::PARTITIONED_CALL, tf::STATEFUL_PARTITIONED_CALL, tf::LEGACY_CALL => |node| {
-            call_with_operands(node, node.ir.attr(node.op, "f"), 0)
+            node.keeping_promise(|node| call_with_operands(node, node.ir.attr(node.op, "f"), 0))
         };
-        tf::IF => |node| {
-            let branch = if holds(node, node.input(0)?)? { "then_branch" } else { "else_branch" };
-            call_with_operands(node, node.ir.attr(node.op, branch), 1)
-        };
-        tf::CASE => |node| {
-            let branches = node.ir.attr(node.op, "branches").and_then(|attr| node.ir.as_array(attr));
-            call_with_operands(node, selected(node, branches.unwrap_or_default())?, 1)
-        };
-        tf::WHILE => function_loop;
-        tf::IF_REGION => |node| {
-            let branch = usize::from(!holds(node, node.input(0)?)?);
-            run_branch(node, node.ir.regions(node.op).get(branch).copied())
-        };
-        tf::CASE_REGION => |node| run_branch(node, selected(node, node.ir.regions(node.op))?);
+        tf::IF => |node| node.keeping_promise(function_if);
+        tf::CASE => |node| node.keeping_promise(function_case);
+        tf::WHILE => |node| node.keeping_promise(function_loop);
+        tf::IF_REGION => |node| node.keeping_promise(region_if);
+        tf::CASE_REGION => |node| node.keeping_promise(region_case);
     }
+}
+
+fn function_if(node: &mut Node) -> Computed<()> {
+    let branch = if holds(node, node.input(0)?)? { "then_branch" } else { "else_branch" };
+    call_with_operands(node, node.ir.attr(node.op, branch), 1)
+}
+
+fn function_case(node: &mut Node) -> Computed<()> {
+    let branches = node.ir.attr(node.op, "branches").and_then(|attr| node.ir.as_array(attr));
+    call_with_operands(node, selected(node, branches.unwrap_or_default())?, 1)
+}
+
+fn region_if(node: &mut Node) -> Computed<()> {
+    let branch = usize::from(!holds(node, node.input(0)?)?);
+    run_branch(node, node.ir.regions(node.op).get(branch).copied())
+}
+
+fn region_case(node: &mut Node) -> Computed<()> {
+    run_branch(node, selected(node, node.ir.regions(node.op))?)
 }
 
 /// Whether a scalar is not zero or the empty string, or another tensor has any element.
@@ -127,18 +137,19 @@ fn run_branch(node: &mut Node, region: Option<Region>) -> Computed<()> {
 
 /// Runs a loop whose first region yields the condition, and whose second yields the next values.
 pub fn run_region_loop(machine: &mut Machine, op: Op) -> Step {
-    Node::run(machine, op, |node| {
-        let (ir, mut carried) = (node.ir, node.machine.get_all(node.inputs));
-        let region = |index| ir.regions(op).get(index).copied();
-        loop {
-            let exit = run_region(node, region(0), carried.clone())?;
-            let verdict = ir.operands(exit).first();
-            if !holds(node, *verdict.ok_or_else(|| Fault::error("the condition yields nothing"))?)?
-            {
-                return node.forward(carried);
-            }
-            let exit = run_region(node, region(1), carried)?;
-            carried = node.machine.get_all(ir.operands(exit));
+    Node::run(machine, op, |node| node.keeping_promise(region_loop))
+}
+
+fn region_loop(node: &mut Node) -> Computed<()> {
+    let (ir, op, mut carried) = (node.ir, node.op, node.machine.get_all(node.inputs));
+    let region = |index| ir.regions(op).get(index).copied();
+    loop {
+        let exit = run_region(node, region(0), carried.clone())?;
+        let verdict = ir.operands(exit).first();
+        if !holds(node, *verdict.ok_or_else(|| Fault::error("the condition yields nothing"))?)? {
+            return node.forward(carried);
         }
-    })
+        let exit = run_region(node, region(1), carried)?;
+        carried = node.machine.get_all(ir.operands(exit));
+    }
 }

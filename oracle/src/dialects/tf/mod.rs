@@ -48,6 +48,7 @@ mod tensor_array;
 
 pub(crate) use control::run_region_loop;
 pub(crate) use math::{arithmetic, clamp, comparison};
+pub(crate) use network::softmax;
 pub use node::{Computed, Fault, Node};
 pub use resources::{Handle, Resources, read_variable, write_variable};
 pub use strings::Strings;

@@ -2,7 +2,8 @@
 
 use passfuzz_engine::dialects::tf;
 use passfuzz_engine::tensor::{
-    Binary, Contraction, ConvAxes, Convolution, DotAxes, Grouping, Unary, WindowAxis, shape,
+    Binary, Contraction, ConvAxes, Convolution, DotAxes, Grouping, Movement, Unary, WindowAxis,
+    shape,
 };
 
 use super::math::{in_either_precision, reduce};
@@ -22,7 +23,8 @@ pub(super) fn register(semantics: &mut Semantics) {
             let x = node.tensor(0)?;
             Ok(x.binary(Binary::Add, &per_channel(node, &*node.tensor(1)?, &x)?, node.tracking)?)
         };
-        tf::SOFTMAX => |node| in_either_precision(node, &*node.tensor(0)?, |x| softmax(node, x));
+        tf::SOFTMAX => |node| softmax(node, 1.0);
+        tf::DATA_FORMAT_VEC_PERMUTE => permute_sizes;
         tf::CONV_2D => |node| {
             let (x, filter) = (node.tensor(0)?, node.tensor(1)?);
             let convolution = forward_convolution(node, x.shape(), filter.shape())?;
@@ -61,14 +63,35 @@ fn multiply(node: &mut Node, transposed: [bool; 2]) -> Computed {
     contract(node, &x, &y, &Contraction::dot(x.shape(), y.shape(), &axes)?)
 }
 
-fn softmax(node: &Node, x: &TensorValue) -> Computed {
+/// The softmax of `beta` times the operand.
+pub(crate) fn softmax(node: &Node, beta: f64) -> Computed {
+    in_either_precision(node, &*node.tensor(0)?, |x| normalized_powers(node, x, beta))
+}
+
+fn normalized_powers(node: &Node, x: &TensorValue, beta: f64) -> Computed {
     let last = shape::wrapped_axis(-1, x.shape().len())?;
     let column = [&x.shape()[..last], &[1]].concat();
     let largest = reduce(node, x, Binary::Maximum, &[last as i64])?.reshaped(&column)?;
-    let powers =
-        x.binary(Binary::Subtract, &largest, node.tracking)?.unary(Unary::Exp, node.tracking)?;
+    let lowered = x.binary(Binary::Subtract, &largest, node.tracking)?;
+    let scaled = lowered.binary(Binary::Multiply, &scalar(x.element(), beta)?, node.tracking)?;
+    let powers = scaled.unary(Unary::Exp, node.tracking)?;
     let total = reduce(node, &powers, Binary::Add, &[last as i64])?.reshaped(&column)?;
     Ok(powers.binary(Binary::Divide, &total, node.tracking)?)
+}
+
+/// The operand has a row for each letter of the formats, or only for the spatial ones.
+fn permute_sizes(node: &mut Node) -> Computed {
+    let x = node.tensor(0)?;
+    let rows = x.shape().first().copied();
+    let [source, target] = [("src_format", "NHWC"), ("dst_format", "NCHW")].map(|(name, usual)| {
+        let format = node.ir.string_value(node.op, name).unwrap_or(usual);
+        let is_listed = |letter: &char| rows == Some(format.len()) || !"NC".contains(*letter);
+        format.chars().filter(is_listed).collect::<List<char>>()
+    });
+    demand!(rows == Some(source.len()) && rows == Some(target.len()), "the formats do not suit it");
+    let place = |letter| source.iter().position(|&other| other == letter).map_or(-1, |i| i as i64);
+    let picks: Shape = target.into_iter().map(place).collect();
+    Ok(x.moved(&Movement::take(x.shape(), 0, 0, &[picks.len()], &picks)?))
 }
 
 /// The axis of the channels in a tensor of this rank, by the op's `data_format`.

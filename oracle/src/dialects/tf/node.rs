@@ -108,6 +108,11 @@ impl<'a> Node<'_, 'a> {
         self.ir.attr(self.op, name).and_then(|attr| self.ir.as_i64(attr)).unwrap_or(0)
     }
 
+    pub fn float_attr(&self, name: &str, default: f64) -> f64 {
+        let value = self.ir.attr(self.op, name).and_then(|attr| self.ir.as_float(attr));
+        value.map_or(default, Float::to_f64)
+    }
+
     /// A list attribute; empty if it is absent.
     pub fn int_list(&self, name: &str) -> Shape {
         tf::int_list(self.ir, self.op, name).unwrap_or_default()

@@ -54,19 +54,15 @@ impl<'n, 'm, 'a> Batch<'n, 'm, 'a> {
         mean(self.node, images, &self.axes)
     }
 
-    fn float_attr(&self, name: &str, default: f64) -> f64 {
-        let (ir, op) = (self.node.ir, self.node.op);
-        ir.attr(op, name).and_then(|attr| ir.as_float(attr)).map_or(default, Float::to_f64)
-    }
-
     fn inverse_deviation(&self, variance: &TensorValue) -> Computed {
-        let padded = self.apply(variance, Add, &scalar(F32, self.float_attr("epsilon", 1e-4))?)?;
+        let padded =
+            self.apply(variance, Add, &scalar(F32, self.node.float_attr("epsilon", 1e-4))?)?;
         Ok(padded.unary(Unary::Rsqrt, self.node.tracking)?)
     }
 
     /// The moving average of what operand `old` holds and `new`.
     fn updated(&self, old: usize, new: &TensorValue) -> Computed {
-        let weight = self.float_attr("exponential_avg_factor", 1.0);
+        let weight = self.node.float_attr("exponential_avg_factor", 1.0);
         if weight == 1.0 {
             return Ok(new.clone());
         }

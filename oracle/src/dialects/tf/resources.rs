@@ -63,6 +63,9 @@ pub struct Resources {
     pub(super) all: Vec<Resource>,
     named: FxHashMap<Rc<str>, usize>,
     arguments: usize,
+    /// The oldest resource that was accessed since an op promised to be stateless. One with a name
+    /// counts as older than all others, and has no index here.
+    oldest_accessed: Option<Option<usize>>,
 }
 
 impl Resources {
@@ -176,6 +179,26 @@ pub fn write_variable(machine: &mut Machine, op: Op, index: usize, contents: Ten
 }
 
 impl Node<'_, '_> {
+    /// Runs `body` for an op that may have promised to have no effects. Passes rely on that, so a
+    /// program that breaks the promise shows nothing about them.
+    pub(super) fn keeping_promise(&mut self, body: fn(&mut Node) -> Computed<()>) -> Computed<()> {
+        let is_promised = self.flag("is_stateless") || self.ir.is(self.op, &tf::PARTITIONED_CALL);
+        if !is_promised || self.machine.state.mode == Mode::Nominal {
+            return body(self);
+        }
+        let (events, first_local) = (self.machine.state.trace.len(), self.resources().all.len());
+        let outer = self.resources().oldest_accessed.take();
+        body(self)?;
+        let inner = self.resources().oldest_accessed;
+        self.resources().oldest_accessed = outer.into_iter().chain(inner).min();
+        if self.machine.state.trace.len() > events
+            || inner.is_some_and(|oldest| oldest < Some(first_local))
+        {
+            return self.stop(StopKind::Contested, "it claims to be stateless, but has effects");
+        }
+        Ok(())
+    }
+
     pub(super) fn resources(&mut self) -> &mut Resources {
         self.machine.extension()
     }
@@ -183,7 +206,12 @@ impl Node<'_, '_> {
     pub(super) fn handle(&mut self, index: usize) -> Computed<Handle> {
         let count = self.resources().all.len();
         match self.val(index)?.as_object::<Handle>().filter(|handle| handle.index < count) {
-            Some(handle) => Ok(handle.clone()),
+            Some(handle) => {
+                let (handle, oldest) = (handle.clone(), &mut self.resources().oldest_accessed);
+                let age = handle.name.is_none().then_some(handle.index);
+                *oldest = Some(oldest.map_or(age, |oldest| oldest.min(age)));
+                Ok(handle)
+            }
             None => self.stop(StopKind::Undecided, "the resource"),
         }
     }

@@ -1,15 +1,20 @@
 //! What TensorFlow Lite's ops mean.
 
-use passfuzz_engine::dialects::tfl;
+use passfuzz_engine::dialects::{tf, tfl};
 use passfuzz_engine::tensor::{Binary, Comparison};
 
-use super::tf::{Computed, Node, arithmetic, clamp, comparison, run_region_loop, value_ops};
+use super::tf::{
+    Computed, Node, arithmetic, clamp, comparison, run_region_loop, softmax, value_ops,
+};
 use crate::prelude::*;
 
 pub(super) fn register(semantics: &mut Semantics) {
     semantics.exit(&tfl::YIELD);
     semantics.op(&tfl::WHILE, run_region_loop);
+    semantics.same_as(&tfl::LOGISTIC, &tf::SIGMOID);
+    semantics.same_as(&tfl::TANH, &tf::TANH);
     value_ops! { semantics;
+        tfl::SOFTMAX => |node| softmax(node, node.float_attr("beta", 1.0));
         tfl::ADD => |node| activated(node, Binary::Add);
         tfl::SUB => |node| activated(node, Binary::Subtract);
         tfl::MUL => |node| activated(node, Binary::Multiply);

@@ -107,6 +107,7 @@ impl Buffer {
 
 /// Replaces `op`, with a cast for each of `values` that does not have the type of its result.
 pub(super) fn replace(rewriter: &mut Rewriter, op: Op, values: &[Value]) {
+    let types = rewriter.result_types(op);
     let restore = |(&value, ty): (&Value, Type)| {
         let (own, position) = (rewriter.type_of(value), Position::Before(op));
         if own != ty && tf::are_cast_compatible(rewriter, own, ty) {
@@ -115,7 +116,6 @@ pub(super) fn replace(rewriter: &mut Rewriter, op: Op, values: &[Value]) {
         }
         tf::cast_to(rewriter, position, value, ty)
     };
-    let types = rewriter.result_types(op);
     let values: List<_> = values.iter().zip(types).map(restore).collect();
     rewriter.replace_op(op, &values);
 }

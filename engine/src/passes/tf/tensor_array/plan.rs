@@ -152,7 +152,8 @@ fn buffer_for(rewriter: &Rewriter, ops: &[Op]) -> Result<Buffer, Diagnostic> {
 
 /// The size and the element type of a new array.
 fn dimensions(ir: &Ir, creation: Op) -> Result<(i64, Type), Diagnostic> {
-    let Some(&[size @ 0..]) = tf::constant_ints(ir, ir.operand(creation, 0)).as_deref() else {
+    let Some(&[size @ 0..=i64::MAX]) = tf::constant_ints(ir, ir.operand(creation, 0)).as_deref()
+    else {
         return Err(ir.error(creation, "needs a constant size"));
     };
     let element = ir.attr(creation, "dtype").and_then(|attr| ir.as_type(attr));

@@ -37,6 +37,12 @@ pub const MATH: &[Production] = productions! {
 pub(super) const LITE: &[Production] = productions! {
     10, [tfl::ADD, tfl::SUB, tfl::MUL] => |g, def| arithmetic(g, def, WIDE);
     2, [tfl::LESS, tfl::GREATER] => compare;
+    1, [tfl::LOGISTIC, tfl::TANH] => |g, def| unary(g, def, FLOATS);
+    1, [tfl::SOFTMAX] => |g, def| {
+        let (x, ..) = shaped(g, FLOATS, |shape| !shape.is_empty())?;
+        let beta = g.ir.float_attr(Float::from_f64(FloatKind::F32, g.choices.pick(&[1.0, 0.5])));
+        g.emit(OpState::new(def).operands(&[x]).attr("beta", beta).result(g.ir.type_of(x))).map(drop)
+    };
     2, [tensor::CAST] => change_precision;
     2, [tensor::EXTRACT] => extract;
 };

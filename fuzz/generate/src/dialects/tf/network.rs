@@ -14,6 +14,10 @@ pub const NETWORK: &[Production] = productions! {
         g.emit(OpState::new(def).operands(&[x]).result(g.ir.type_of(x))).map(drop)
     };
     1, [CONV_2D, CONV_2D_BACKPROP_INPUT, CONV_2D_BACKPROP_FILTER] => convolve;
+    1, [DATA_FORMAT_VEC_PERMUTE] => |g, def| {
+        let sizes = g.choices.chance(30).then(|| tensor(g, &[4], Type::I32))??;
+        emit_inferred(g, OpState::new(def).operands(&[sizes]), Type::I32)
+    };
     1, [MAX_POOL, AVG_POOL] => pool;
     1, [FUSED_BATCH_NORM_V2, FUSED_BATCH_NORM_V3, FUSED_BATCH_NORM_GRAD_V3] => normalize;
 };
