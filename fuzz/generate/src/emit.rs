@@ -1,6 +1,7 @@
 //! Adding ops, and keeping the program defined on its inputs.
 
-use passfuzz_engine::ir::{List, Op, OpState, Position, Value};
+use passfuzz_engine::define::{OpDef, Rule};
+use passfuzz_engine::ir::{List, Op, OpState, Position, Type, Value};
 use passfuzz_oracle::{Machine, Step, Stop, StopKind, Val};
 
 use crate::Generator;
@@ -41,6 +42,36 @@ impl Generator<'_> {
     /// As [`Self::emit`], for an op with one result.
     pub fn emit_value(&mut self, state: OpState) -> Option<Value> {
         self.emit(state).map(|op| self.ir.result(op, 0))
+    }
+
+    /// Adds an op from its definition alone. That is enough for one with no attributes or regions
+    /// whose operands and results have exact types, or types like those of its first operand.
+    pub fn emit_declared(&mut self, def: &'static OpDef) -> Option<()> {
+        let mut state = OpState::new(def);
+        let type_for = |g: &Self, state: &OpState, rule| match rule {
+            Rule::Exactly(ty) => Some(ty),
+            _ => state.operands.first().map(|&first| g.ir.type_of(first)),
+        };
+        for port in def.operands {
+            let rule = if let Rule::LikeResult(index) = port.rule {
+                def.results[index].rule
+            } else {
+                port.rule
+            };
+            let value = match (type_for(self, &state, rule), rule) {
+                (Some(ty), _) => self.value(ty),
+                (None, Rule::Is(constraint)) => {
+                    self.value_where(|ir, ty| (constraint.test)(ir, ty))
+                }
+                (None, _) => self.any_value(),
+            };
+            state.operands.push(value?);
+        }
+        for port in def.results {
+            let is_bool = matches!(port.rule, Rule::BoolLikeOperand(_));
+            state.results.push(if is_bool { Type::I1 } else { type_for(self, &state, port.rule)? });
+        }
+        self.emit(state).map(drop)
     }
 
     /// Erases an op whose results nothing uses, and makes room for others.

@@ -41,6 +41,17 @@ pub struct Profile {
     pub build: fn(&mut Generator),
 }
 
+impl Profile {
+    /// Whether this is `base` with another focus, or is named `BASE-...`.
+    pub fn is_variation_of(&self, base: &Self) -> bool {
+        let ops = |profile: &Self| {
+            profile.productions.iter().copied().flatten().map(|production| production.op)
+        };
+        ops(self).eq(ops(base))
+            || self.name.strip_prefix(base.name).is_some_and(|rest| rest.starts_with('-'))
+    }
+}
+
 /// Built-in profiles get in through the same methods as a user's own.
 #[derive(Clone, Default)]
 pub struct Catalog {

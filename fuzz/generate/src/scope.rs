@@ -111,10 +111,17 @@ impl Generator<'_> {
         (self.settings.profile.leaf)(self, ty)
     }
 
-    /// The results among `values` that nothing uses yet. A few are skipped, to leave some dead code.
+    /// Those of `values` that nothing uses yet, other than the arguments of a region. A few are skipped,
+    /// to leave some dead code.
     pub fn unused(&mut self, values: &[Value]) -> Vec<Value> {
-        let is_unused =
-            |&value: &Value| !self.ir.is_used(value) && self.ir.defining_op(value).is_some();
+        let ir = &self.ir;
+        let is_entry = |block| {
+            ir.parent_region(block).and_then(|region| ir.entry_block(region)) == Some(block)
+        };
+        let is_computed = |value| {
+            ir.defining_op(value).is_some() || !ir.defining_block(value).is_none_or(is_entry)
+        };
+        let is_unused = |&value: &Value| !ir.is_used(value) && is_computed(value);
         let mut unused: Vec<_> = values.iter().copied().filter(is_unused).collect();
         unused.sort_unstable();
         unused.dedup();

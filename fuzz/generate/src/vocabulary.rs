@@ -3,7 +3,7 @@
 use std::fmt;
 
 use passfuzz_engine::define::OpDef;
-use passfuzz_engine::ir::{Ir, List, Op, Type};
+use passfuzz_engine::ir::{AffineExpr, AffineOperator, Ir, List, Op, Type};
 use rustc_hash::FxHashSet;
 
 /// Something that a tool may or may not accept. A type stands for its element, and `i7` for all
@@ -13,6 +13,8 @@ pub enum Feature {
     Type(Type),
     Op(&'static OpDef),
     Attr(&'static OpDef, &'static str),
+    /// An affine map that multiplies or divides by more than a number.
+    SemiAffine,
     FirstOperand(&'static OpDef, Type),
     FirstResult(&'static OpDef, Type),
 }
@@ -23,6 +25,14 @@ fn class_of(ir: &Ir, ty: Type) -> Option<Type> {
     let element = ir.element_type(ty);
     let width = element.as_scalar()?.width();
     Some(if width == 1 || width >= 8 && width.is_power_of_two() { element } else { ODD_WIDTH })
+}
+
+fn is_semi_affine(expression: &AffineExpr) -> bool {
+    let AffineExpr::Binary(operator, sides) = expression else { return false };
+    let is_sum = matches!(operator, AffineOperator::Add | AffineOperator::Sub);
+    !(is_sum || matches!(sides.1, AffineExpr::Constant(_)))
+        || is_semi_affine(&sides.0)
+        || is_semi_affine(&sides.1)
 }
 
 impl Feature {
@@ -37,10 +47,15 @@ impl Feature {
             .iter()
             .zip(ir.properties(op))
             .filter(|(spec, value)| value.is_some() && !spec.is_required);
+        let mut maps =
+            ir.properties(op).iter().flatten().filter_map(|&attr| ir.as_affine_map(attr));
         let types: List<_> = operand.into_iter().chain(result).collect();
         (types.into_iter().map(Self::Type))
             .chain([Self::Op(def)])
             .chain(attrs.map(move |(spec, _)| Self::Attr(def, spec.name)))
+            .chain(
+                maps.any(|map| map.results.iter().any(is_semi_affine)).then_some(Self::SemiAffine),
+            )
             .chain(operand.map(|ty| Self::FirstOperand(def, ty)))
             .chain(result.map(|ty| Self::FirstResult(def, ty)))
     }
@@ -55,6 +70,7 @@ impl fmt::Display for Feature {
         match *self {
             Self::Type(ty) => f.write_str(&name(ty)),
             Self::Op(def) => f.write_str(def.name),
+            Self::SemiAffine => f.write_str("semi-affine maps"),
             Self::Attr(def, attr) => write!(f, "{} with {attr}", def.name),
             Self::FirstOperand(def, ty) => write!(f, "{} on {}", def.name, name(ty)),
             Self::FirstResult(def, ty) => write!(f, "{} to {}", def.name, name(ty)),

@@ -80,6 +80,8 @@ pub struct Checked {
     pub is_changed: bool,
     /// The steps that our own passes took, up to and including a guilty one.
     pub rewrites: u64,
+    /// A hash of what kinds of thing the subject did, for telling when it does something new.
+    pub behaviour: u64,
 }
 
 /// Applies subjects and judges the results. It keeps its buffers, so use one for many programs.
@@ -111,6 +113,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks `subject` on valid programs that share a context. An outside tool gets them together.
+    /// Only past a campaign's deadline are there fewer results than programs.
     pub fn check_all(&mut self, subject: &Subject, programs: &[&Program]) -> Result<Vec<Checked>> {
         match subject {
             Subject::Outside(outside) => outside.check_all(self, programs),

@@ -9,7 +9,7 @@ use passfuzz_generate::Program;
 use passfuzz_oracle::{Input, Kind, entry_points, find_entry};
 
 use crate::error::bail;
-use crate::{CheckOptions, Error, Fault, Result, Source, Subject, Toolkit};
+use crate::{Checker, Error, Fault, Result, Source, Subject, Toolkit};
 
 const FORMAT: u32 = 1;
 const TITLE: &str = "passfuzz finding, format ";
@@ -30,16 +30,14 @@ pub struct Finding {
     pub arguments: Vec<String>,
     pub expected: String,
     pub actual: String,
+    /// The functions that give meaning to the program's foreign ops.
+    pub semantics: Option<String>,
     pub program: String,
 }
 
 impl Finding {
-    pub fn new(
-        subject: (&'static str, String),
-        options: &CheckOptions,
-        ir: &Ir,
-        fault: &Fault,
-    ) -> Self {
+    pub fn new(subject: (&'static str, String), checker: &Checker, ir: &Ir, fault: &Fault) -> Self {
+        let options = &checker.options;
         let input = fault.failure.input.as_ref();
         Self {
             kind: fault.failure.kind,
@@ -51,6 +49,7 @@ impl Finding {
             arguments: input.map(|input| show_arguments(ir, input)).unwrap_or_default(),
             expected: fault.failure.expected.clone(),
             actual: fault.failure.actual.clone(),
+            semantics: checker.toolkit.foreign_semantics.clone(),
             program: ir.to_string(),
         }
     }
@@ -94,6 +93,7 @@ impl Finding {
             arguments: all("argument").collect(),
             expected: all("expected").next().unwrap_or_default(),
             actual: all("actual").next().unwrap_or_default(),
+            semantics: all("semantics").reduce(|text, line| text + "\n" + &line),
             program: text[header.iter().map(|line| line.len()).sum()..].to_owned(),
         }))
     }
@@ -116,6 +116,11 @@ impl Finding {
             None => toolkit.inputs_for(&[&ir], 16),
         };
         Ok(Program { ir, inputs })
+    }
+
+    /// `@main(1 : i32, 2 : i32)`, if the failure needs a run.
+    pub fn input(&self) -> Option<String> {
+        self.entry.as_ref().map(|entry| format!("{entry}({})", self.arguments.join(", ")))
     }
 
     /// The command that shows it again, for a shell. `path` is put in as it is.
@@ -163,8 +168,12 @@ impl fmt::Display for Finding {
         self.arguments.iter().try_for_each(|argument| field("argument: ", argument))?;
         field("expected: ", &self.expected)?;
         field("actual: ", &self.actual)?;
-        field("RUN: ", &self.command("\0").replace('%', "%%").replace('\0', "%s"))?;
-        f.write_str(&self.program)
+        self.semantics
+            .iter()
+            .flat_map(|text| text.lines())
+            .try_for_each(|line| field("semantics: ", line))?;
+        let command = one_line(&self.command("\0")).replace('%', "%%").replace('\0', "%s");
+        write!(f, "// RUN: {command}\n{}", self.program)
     }
 }
 

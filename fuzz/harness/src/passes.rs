@@ -1,6 +1,9 @@
 //! Watching our own passes at work.
 
+use std::hash::BuildHasher;
 use std::ops::ControlFlow;
+
+use rustc_hash::FxBuildHasher;
 
 use passfuzz_engine::define::Traits;
 use passfuzz_engine::ir::Ir;
@@ -38,6 +41,8 @@ struct Watch<'a, 'o> {
     starts_as_graph: bool,
     looks: Looks,
     steps: u64,
+    /// A bit, chosen by a hash, for each step that was taken.
+    behaviour: u64,
     pass: &'static str,
     /// The module as a pass found it, if that pass has a contract of its own.
     before_contract: Option<Ir>,
@@ -84,6 +89,7 @@ impl Observer for Watch<'_, '_> {
 
     fn after_step(&mut self, ir: &Ir, step: &'static Site) -> ControlFlow<()> {
         (self.steps, self.verdict) = (self.steps + 1, None);
+        self.behaviour |= 1 << (FxBuildHasher.hash_one(step) % 64);
         let is_last = self.looks == Looks::FinallyAt(self.steps);
         if self.steps > MOST_STEPS_PER_OP * (10 + self.program.ir.op_slots() as u64) {
             let actual = format!("{} still rewrites after {} steps", self.pass, self.steps);
@@ -156,6 +162,7 @@ fn run(
         program,
         looks,
         steps: 0,
+        behaviour: 0,
         pass: "",
         before_contract: None,
         verdict: None,
@@ -188,7 +195,12 @@ fn run(
             Outcome::of(verdict.and(watch.earlier), || blame.to_owned())
         }
     };
-    let checked = Checked { outcome, is_changed: watch.steps > 0, rewrites: watch.steps };
+    let checked = Checked {
+        outcome,
+        is_changed: watch.steps > 0,
+        rewrites: watch.steps,
+        behaviour: watch.behaviour,
+    };
     Run { checked, is_traced: watch.step.is_some(), ir }
 }
 

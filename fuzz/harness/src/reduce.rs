@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use passfuzz_generate::{Edit, Editor, Program, Size};
-use passfuzz_oracle::Kind;
+use passfuzz_oracle::{Kind, Mode, Oracle};
 
 use crate::{Checker, Fault, Granularity, Result, Subject, Toolkit, interrupt};
 
@@ -29,6 +29,7 @@ pub(crate) trait Test {
 
 pub(crate) struct Reducer<'a> {
     toolkit: &'a Toolkit,
+    fuel: u64,
     test: &'a mut dyn Test,
     /// Hears of each new best size.
     on_progress: &'a mut dyn FnMut(usize),
@@ -46,7 +47,11 @@ impl<'a> Reducer<'a> {
         on_progress: &'a mut dyn FnMut(usize),
     ) -> Result<Program> {
         let (size, deadline) = (Size::of(&program), Instant::now() + TIME_LIMIT);
-        let mut reducer = Self { toolkit, test, on_progress, best: program, size, deadline };
+        // An edit often makes a loop endless, and only running out of fuel shows that.
+        let mut oracle = Oracle::new(&toolkit.semantics, u64::from(u32::MAX));
+        program.inputs.first().and_then(|input| oracle.run(&program.ir, input, Mode::Possible));
+        let fuel = 5_000 + 4 * (oracle.fuel - oracle.state().fuel);
+        let mut reducer = Self { toolkit, fuel, test, on_progress, best: program, size, deadline };
         match reducer.rounds() {
             Ok(()) | Err(crate::Error::Interrupted) => Ok(reducer.best),
             Err(error) => Err(error),
@@ -66,7 +71,8 @@ impl<'a> Reducer<'a> {
     }
 
     fn round(&mut self, is_thorough: bool) -> Result<()> {
-        let editor = Editor::new(&self.toolkit.registry, &self.toolkit.semantics, &self.best);
+        let editor =
+            Editor::new(&self.toolkit.registry, &self.toolkit.semantics, &self.best, self.fuel);
         let (mut edits, ops) =
             (editor.reductions(&self.best, is_thorough).into_iter().peekable(), self.size.ops);
         // The list is out of date, and mostly about ops that are gone, once the program has halved.
@@ -167,7 +173,10 @@ impl Case {
     ) -> Result<Self> {
         match &self.fault.failure.input {
             Some(input) => self.program.inputs = vec![input.clone()],
-            None => self.program.inputs.truncate(1),
+            None => {
+                self.program.inputs =
+                    checker.defined_inputs(&self.program).into_iter().take(1).collect()
+            }
         }
         let toolkit = checker.toolkit;
         loop {
@@ -205,14 +214,11 @@ impl Case {
     }
 
     /// Puts the guilty pass of an outside tool, and its pattern if that can be had, in the blame.
-    /// Gives `false` if only the program's ops say what the cause is.
-    pub fn name_cause(&mut self, checker: &mut Checker) -> Result<bool> {
-        let Some(outside) = self.subject.as_outside().filter(|_| !interrupt::is_requested()) else {
-            return Ok(true);
-        };
-        let is_named;
-        (self.fault.blame, is_named) = outside.blame(checker, self)?;
-        Ok(is_named)
+    pub fn name_cause(&mut self, checker: &mut Checker) -> Result<()> {
+        if let Some(outside) = self.subject.as_outside().filter(|_| !interrupt::is_requested()) {
+            self.fault.blame = outside.blame(checker, self)?;
+        }
+        Ok(())
     }
 
     /// Removes the passes that the failure does not need, and tells whether there were any.

@@ -123,7 +123,7 @@ pub(crate) fn try_guard(
     trial.ops = Some(passfuzz_generate::Size::of(&case.program).ops);
     if let Some(folder) = out {
         let finding =
-            Finding::new(case.subject.spelling(), &options, &case.program.ir, &case.fault);
+            Finding::new(case.subject.spelling(), &checker, &case.program.ir, &case.fault);
         trial.file =
             Some(store::add(folder, guard.name, "mlir", finding.to_string().as_bytes(), true)?);
     }

@@ -41,15 +41,20 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The files among `paths`, and those with this extension in the folders among them, in order.
-pub(crate) fn files_in(paths: &[PathBuf], extension: &str) -> Result<Vec<PathBuf>> {
+pub(crate) fn is_mlir(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "mlir")
+}
+
+/// The files among `paths`, and the wanted ones in the folders among them, in order.
+pub(crate) fn files_in(
+    paths: &[PathBuf],
+    is_wanted: impl Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
             let entry = entry.map_err(|error| Error::Usage(error.to_string()))?;
-            let is_wanted = entry.depth() == 0
-                || entry.path().extension().is_some_and(|found| found == extension);
-            if is_wanted && !entry.file_type().is_dir() {
+            if (entry.depth() == 0 || is_wanted(entry.path())) && !entry.file_type().is_dir() {
                 files.push(entry.into_path());
             }
         }

@@ -8,16 +8,18 @@ use tempfile::NamedTempFile;
 
 use crate::{Error, Finding, Result};
 
-fn temporary(folder: &Path, contents: &[u8]) -> Result<NamedTempFile> {
-    let write = || {
+/// Writes a file's contents.
+type Fill<'a> = &'a mut dyn FnMut(&mut dyn Write) -> std::io::Result<()>;
+
+fn temporary(folder: &Path, fill: Fill) -> Result<NamedTempFile> {
+    let mut write = || {
         // A temporary file is private by default, but this one becomes an ordinary file.
         let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o666);
         let mut file = tempfile::Builder::new()
             .prefix(".partial-")
             .permissions(permissions)
             .tempfile_in(folder)?;
-        file.write_all(contents)?;
-        file.as_file().sync_all().map(|()| file)
+        fill(&mut file).map(|()| file)
     };
     write().map_err(Error::io("write to", folder))
 }
@@ -25,17 +27,24 @@ fn temporary(folder: &Path, contents: &[u8]) -> Result<NamedTempFile> {
 /// Creates `folder` if need be, and makes sure that it takes files before any work is done.
 pub(crate) fn prepare(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
-    temporary(folder, b"\n").map(drop)
+    temporary(folder, &mut |file| file.write_all(b"\n")).map(drop)
 }
 
 /// Writes or replaces the file at `path`.
 pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    replace_with(path, &mut |file| file.write_all(contents))
+}
+
+/// As [`replace`], for contents that are not all in memory. If `fill` fails the old file stays.
+pub(crate) fn replace_with(path: &Path, fill: Fill) -> Result<()> {
     // Renaming onto a device, a pipe or a link would replace it and not write to it.
     if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        return std::fs::write(path, contents).map_err(Error::io("write", path));
+        return std::fs::File::create(path)
+            .and_then(|mut file| fill(&mut file))
+            .map_err(Error::io("write", path));
     }
     let folder = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
-    temporary(folder, contents)?
+    temporary(folder, fill)?
         .persist(path)
         .map(drop)
         .map_err(|error| Error::io("write", path)(error.error))
@@ -50,8 +59,9 @@ pub(crate) fn add(
     contents: &[u8],
     may_reuse: bool,
 ) -> Result<PathBuf> {
-    let (mut file, mut path) =
-        (temporary(folder, contents)?, folder.join(format!("{stem}.{extension}")));
+    let mut file = temporary(folder, &mut |file| file.write_all(contents))?;
+    file.as_file().sync_all().map_err(Error::io("write to", folder))?;
+    let mut path = folder.join(format!("{stem}.{extension}"));
     for number in 2.. {
         match file.persist_noclobber(&path) {
             Ok(_) => break,

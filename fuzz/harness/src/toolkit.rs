@@ -16,6 +16,8 @@ pub struct Toolkit {
     pub semantics: Semantics,
     /// How to generate them.
     pub catalog: Catalog,
+    /// The text that [`Self::add_semantics`] was given, which findings carry with them.
+    pub(crate) foreign_semantics: Option<String>,
 }
 
 fn find<T: Copy>(
@@ -39,6 +41,7 @@ impl Toolkit {
             registry: Registry::builtin(),
             semantics: Semantics::builtin(),
             catalog: Catalog::builtin(),
+            foreign_semantics: None,
         }
     }
 

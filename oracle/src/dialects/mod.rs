@@ -6,6 +6,7 @@ mod builtin;
 mod cf;
 mod func;
 mod index;
+mod plain;
 pub mod quant;
 mod scf;
 pub mod stablehlo;

@@ -46,7 +46,7 @@ impl Editor<'_> {
         edits
     }
 
-    fn structural(&self, ir: &Ir, op: Op, changes: &mut Vec<Change>) {
+    pub(super) fn structural(&self, ir: &Ir, op: Op, changes: &mut Vec<Change>) {
         if ir.has_trait(op, Traits::FUNCTION) {
             changes.extend([Change::Remove(vec![op], StandIn::Constant), Change::Enter(op)]);
         } else if !ir.has_trait(op, Traits::TERMINATOR) {

@@ -5,6 +5,7 @@
 
 mod functions;
 mod list;
+mod mutate;
 mod regions;
 mod size;
 mod types;
@@ -21,9 +22,6 @@ use rustc_hash::FxHashSet;
 pub use size::Size;
 
 use crate::Program;
-
-/// The budget for the run that finds out what each value holds.
-const FUEL: u64 = 5_000_000;
 
 /// What stands in for a value whose definition is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +65,8 @@ pub enum Change {
     Enter(Op),
     /// Applies one of the engine's own simplifications.
     Simplify(Op, &'static Pattern),
+    /// Makes an op one of another kind.
+    Become(Op, &'static passfuzz_engine::define::OpDef),
     SetAttr(Op, String, Option<Attr>),
     /// Gives the input another literal for one argument.
     SetInput(usize, Attr),
@@ -91,12 +91,19 @@ pub struct Editor<'a> {
     held: SecondaryMap<Value, Option<Attr>>,
     /// Whether the program is defined on that input, as edited ones must then be too.
     is_defined: bool,
+    /// The budget of each run.
+    fuel: u64,
     coverage: Coverage,
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(registry: &'a Registry, semantics: &'a Semantics, program: &Program) -> Self {
-        let (ir, mut oracle) = (&program.ir, Oracle::new(semantics, FUEL));
+    pub fn new(
+        registry: &'a Registry,
+        semantics: &'a Semantics,
+        program: &Program,
+        fuel: u64,
+    ) -> Self {
+        let (ir, mut oracle) = (&program.ir, Oracle::new(semantics, fuel));
         let outcome = program.inputs.first().and_then(|input| oracle.run(ir, input, Mode::Nominal));
         let mut held = SecondaryMap::new();
         for value in all_values(ir) {
@@ -115,6 +122,7 @@ impl<'a> Editor<'a> {
             semantics,
             held,
             is_defined: matches!(outcome, Some(Ok(_))),
+            fuel,
             coverage: Coverage::default(),
         }
     }
@@ -129,10 +137,14 @@ impl<'a> Editor<'a> {
         if edit.sweeps {
             sweep(&base.ir, &mut program.ir);
         }
+        self.checked(program)
+    }
+
+    fn checked(&self, program: Program) -> Option<Program> {
         passfuzz_engine::verify(&program.ir).ok()?;
         let is_defined = |input| {
             matches!(
-                Oracle::new(self.semantics, FUEL).run(&program.ir, input, Mode::Possible),
+                Oracle::new(self.semantics, self.fuel).run(&program.ir, input, Mode::Possible),
                 Some(Ok(_))
             )
         };
@@ -176,6 +188,7 @@ impl<'a> Editor<'a> {
                     op,
                 );
             }
+            Change::Become(op, def) => return mutate::become_other(ir, op, def),
             Change::SetAttr(op, ref name, value) => ir.set_attr(op, name, value),
             Change::SetInput(index, literal) => {
                 let slot = program.inputs.first_mut()?.arguments.get_mut(index)?;
@@ -208,6 +221,7 @@ impl Change {
             | Self::Inline(op)
             | Self::DropResults(op, _)
             | Self::Enter(op)
+            | Self::Become(op, _)
             | Self::Simplify(op, _) => ir.is_attached(op),
             Self::SetAttr(op, ..) => ir.is_attached(op) || op == ir.root(),
             Self::SetInput(..) | Self::Retype(..) | Self::Resize(..) => true,

@@ -4,6 +4,7 @@
 //! order of the programs, so the number of workers does not change which program stands for a cause.
 
 mod plan;
+mod seeds;
 mod summary;
 mod suspects;
 mod triage;
@@ -19,6 +20,7 @@ use passfuzz_engine::rewrite::Coverage;
 use passfuzz_generate::{Profile, Workspace};
 
 pub(crate) use plan::{Plan, random_stage};
+pub(crate) use summary::tally;
 pub use summary::{Cause, Shard, SiteCount, Summary};
 pub(crate) use triage::describe;
 
@@ -39,6 +41,9 @@ pub struct Campaign<'a> {
     pub subject: Option<Subject>,
     /// `None` for the profiles that suit the subject.
     pub profile: Option<&'static Profile>,
+    /// A folder of tests to check and mutate, in place of generated programs.
+    pub seeds: Option<PathBuf>,
+    pub known: crate::KnownCauses,
     pub seed: u64,
     /// The typical size of a program.
     pub ops: usize,
@@ -88,6 +93,8 @@ impl<'a> Campaign<'a> {
             toolkit,
             subject,
             profile: None,
+            seeds: None,
+            known: Default::default(),
             seed: 0,
             ops: Self::DEFAULT_OPS,
             time: None,
@@ -110,6 +117,8 @@ impl<'a> Campaign<'a> {
             is_cancelled: AtomicBool::new(false),
         };
         let mut triage = triage::Triage::new(self, &work.plan, start);
+        // If this run is killed, the file says that it began and did not finish.
+        triage.store_summary()?;
         let coverage = std::thread::scope(|scope| {
             let (sender, receiver) = mpsc::sync_channel(2 * self.jobs);
             let spawn =
@@ -161,6 +170,7 @@ impl<'a> Campaign<'a> {
                     for ((&index, (program, subject)), checked) in
                         batch.iter().zip(cases).zip(results)
                     {
+                        work.plan.seeds.iter().for_each(|seeds| seeds.learn(&program, &checked));
                         if let Some(fault) = checked.outcome.fault() {
                             chunk.failures.push((
                                 index,

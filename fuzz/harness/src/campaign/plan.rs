@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use arbitrary::Unstructured;
-use passfuzz_engine::ir::Context;
+use passfuzz_engine::ir::{Context, Ir};
 use passfuzz_engine::pass::Pass;
 use passfuzz_engine::pipeline::{Pipeline, Stage};
 use passfuzz_generate::{
@@ -11,8 +11,9 @@ use passfuzz_generate::{
 };
 use passfuzz_oracle::find_entry;
 
+use super::seeds::Seeds;
 use crate::error::bail;
-use crate::{Campaign, Result, Subject};
+use crate::{Campaign, Outside, Result, Subject, Toolkit};
 
 /// The size of the programs that show what a tool accepts. The smaller, the clearer a rejection.
 const PROBE_OPS: usize = 10;
@@ -32,7 +33,8 @@ fn generate(
 }
 
 pub(crate) struct Plan<'a> {
-    campaign: &'a Campaign<'a>,
+    campaign: Campaign<'a>,
+    pub seeds: Option<Seeds>,
     /// For a given subject, the profiles to draw from.
     profiles: Vec<&'static Profile>,
     /// With no subject, each pass with each profile that it is tried on.
@@ -49,44 +51,110 @@ pub(crate) fn random_stage(pass: &'static Pass, choices: &mut Choices) -> Stage 
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(campaign: &'a Campaign<'a>) -> Result<Self> {
+    pub fn new(campaign: &Campaign<'a>) -> Result<Self> {
         let toolkit = campaign.toolkit;
         if toolkit.catalog.profiles().is_empty()
             || campaign.subject.is_none() && toolkit.registry.passes().is_empty()
         {
             bail!("a campaign needs a profile and a pass");
         }
-        let mut plan = Self {
-            campaign,
-            profiles: Vec::new(),
-            pairs: Vec::new(),
-            vocabulary: Vocabulary::default(),
+        let seeds =
+            campaign.seeds.as_ref().map(|folder| Seeds::load(campaign, folder)).transpose()?;
+        let (profiles, pairs, vocabulary) = Default::default();
+        let mut plan = Self { campaign: campaign.clone(), seeds, profiles, pairs, vocabulary };
+        let Some(subject) = &campaign.subject else {
+            plan.pairs = plan.all_pairs();
+            return Ok(plan);
         };
-        match &campaign.subject {
-            Some(subject) => {
-                plan.profiles = campaign
-                    .profile
-                    .map_or_else(|| plan.profiles_for(&subject.pass_names()), |only| vec![only])
+        plan.profiles = campaign
+            .profile
+            .map_or_else(|| plan.profiles_for(&subject.pass_names()), |only| vec![only]);
+        if let Some(outside) = subject.as_outside() {
+            if campaign.profile.is_none() && campaign.seeds.is_none() {
+                plan.profiles = plan.profiles_that_suit(outside)?;
             }
-            None => plan.pairs = plan.all_pairs(),
-        }
-        if let Some(outside) = campaign.subject.as_ref().and_then(Subject::as_outside) {
-            let mut workspace = Workspace::default();
-            plan.vocabulary =
-                outside.adapt(&toolkit.registry, &mut |round, count, vocabulary| {
-                    let (context, mut choices) = (Context::default(), Choices::new(round as u64));
-                    let sample = |_| {
-                        let settings = Settings {
-                            vocabulary,
-                            ops: PROBE_OPS,
-                            ..plan.settings(choices.pick(&plan.profiles))
-                        };
-                        generate(settings, &mut choices, &mut workspace, context.clone()).ir
-                    };
-                    (0..count).map(sample).collect()
-                })?;
+            let mut sample = |round, count, vocabulary: &Vocabulary| {
+                plan.samples(&plan.profiles, vocabulary, round, count, PROBE_OPS)
+            };
+            plan.vocabulary = outside.adapt(&toolkit.registry, &mut sample)?;
         }
         Ok(plan)
+    }
+
+    /// Programs for a probe, in one context. They depend on no seed, so all shards agree.
+    fn samples(
+        &self,
+        profiles: &[&'static Profile],
+        vocabulary: &Vocabulary,
+        round: usize,
+        count: usize,
+        ops: usize,
+    ) -> Vec<Ir> {
+        let (context, mut choices, mut workspace) =
+            (Context::default(), Choices::new(round as u64), Workspace::default());
+        let sample = |_| {
+            let settings = Settings { vocabulary, ops, ..self.settings(choices.pick(profiles)) };
+            generate(settings, &mut choices, &mut workspace, context.clone()).ir
+        };
+        (0..count).map(sample).collect()
+    }
+
+    /// Those families of a tool's passes whose dialects it reads. Where we know none, or it reads none,
+    /// the profiles whose programs it changes.
+    fn profiles_that_suit(&self, outside: &Outside) -> Result<Vec<&'static Profile>> {
+        let Toolkit { catalog, registry, .. } = self.campaign.toolkit;
+        let choose = |candidates: &[&'static Profile], test: fn((bool, bool)) -> bool| {
+            // Variations have the same statements, so the first answers for all.
+            let base = |profile: &'static Profile| {
+                candidates
+                    .iter()
+                    .copied()
+                    .find(|other| profile.is_variation_of(other))
+                    .unwrap_or(profile)
+            };
+            let bases: Vec<_> = candidates
+                .iter()
+                .copied()
+                .filter(|&profile| base(profile).name == profile.name)
+                .collect();
+            let groups: Vec<_> = bases
+                .iter()
+                .map(|&base| self.samples(&[base], &self.vocabulary, 0, 24, PROBE_OPS + 4))
+                .collect();
+            let answers = outside.suitability(registry, &groups)?;
+            let suits = |profile| {
+                bases
+                    .iter()
+                    .zip(&answers)
+                    .any(|(other, &answer)| other.name == base(profile).name && test(answer))
+            };
+            Ok::<Vec<_>, crate::Error>(
+                candidates.iter().copied().filter(|&profile| suits(profile)).collect(),
+            )
+        };
+        let has_families =
+            outside.pass_names().iter().any(|pass| catalog.families(pass).next().is_some());
+        let mut profiles = if has_families {
+            choose(&self.profiles, |(is_taken, _)| is_taken)?
+        } else {
+            Vec::new()
+        };
+        if profiles.is_empty() && outside.is_cheap_to_probe() {
+            profiles = choose(catalog.profiles(), |(_, is_changed)| is_changed)?;
+        }
+        Ok(if profiles.is_empty() { self.profiles[..1].to_vec() } else { profiles })
+    }
+
+    /// Narrows a plan with no subject to one profile and its variations.
+    pub fn keep_variations_of(&mut self, base: &'static Profile) {
+        self.pairs.retain(|(_, profile)| profile.is_variation_of(base));
+        let general =
+            self.campaign.toolkit.registry.passes().iter().filter(|pass| self.is_general(pass));
+        let missing: Vec<_> = general
+            .filter(|&pass| self.pairs.iter().all(|pair| pair.0 != *pass))
+            .map(|&pass| (pass, base))
+            .collect();
+        self.pairs.extend(missing);
     }
 
     /// The families of these passes, or else the first profile.
@@ -113,7 +181,7 @@ impl<'a> Plan<'a> {
             let mut profiles = self.profiles_for(&[pass.name]);
             if let Some(only) = self.campaign.profile {
                 let suits = self.is_general(pass)
-                    || profiles.iter().any(|profile| profile.name == only.name);
+                    || profiles.iter().any(|profile| profile.is_variation_of(only));
                 profiles = suits.then_some(only).into_iter().collect();
             }
             // A pass gets programs in proportion to how much it can get wrong.
@@ -149,7 +217,7 @@ impl<'a> Plan<'a> {
         index: u64,
         workspace: &mut Workspace,
         context: Context,
-    ) -> (Program, Cow<'a, Subject>) {
+    ) -> (Program, Cow<'_, Subject>) {
         let choices = &mut Choices::for_item(self.campaign.seed, index);
         let (profile, subject) = match &self.campaign.subject {
             Some(subject) => (choices.pick(&self.profiles), Cow::Borrowed(subject)),
@@ -158,7 +226,22 @@ impl<'a> Plan<'a> {
                 (profile, Cow::Owned(Subject::Passes(pipeline)))
             }
         };
-        (self.generate(profile, choices, workspace, context), subject)
+        let Some(seeds) = &self.seeds else {
+            return (self.generate(profile, choices, workspace, context), subject);
+        };
+        let donor = self.small_program(profile, choices, workspace, context);
+        (seeds.program(self.campaign.toolkit, index, choices, &donor).unwrap_or(donor), subject)
+    }
+
+    /// A few statements, to be grafted into another program.
+    pub fn small_program(
+        &self,
+        profile: &'static Profile,
+        choices: &mut Choices,
+        workspace: &mut Workspace,
+        context: Context,
+    ) -> Program {
+        generate(Settings { ops: PROBE_OPS, ..self.settings(profile) }, choices, workspace, context)
     }
 
     /// A pass with a profile that suits it; half the time alone, and otherwise among others.

@@ -162,6 +162,18 @@ impl Summary {
         self.findings.iter().filter(|cause| !cause.known)
     }
 
+    /// Why a campaign says nothing about its subject, if it does not.
+    pub fn proves_nothing(&self) -> Option<&'static str> {
+        match self {
+            Self { compared: 0, .. } => Some("no program could be compared"),
+            Self { changed: 0, .. } => Some("the subject changed no program"),
+            Self { changed_and_compared: 0, .. } => {
+                Some("no program that the subject changed could be compared")
+            }
+            _ => None,
+        }
+    }
+
     pub fn steps_never_fired(&self) -> impl Iterator<Item = &str> {
         self.steps.iter().filter(|(_, count)| count.passed == 0).map(|(name, _)| &**name)
     }

@@ -4,7 +4,6 @@
 //! it passes then, it is counted for that cause. If not, what is left of it shows a new one.
 
 use passfuzz_generate::Program;
-use passfuzz_oracle::Kind;
 
 use crate::outside::Signature;
 use crate::reduce::Case;
@@ -13,18 +12,8 @@ use crate::{Checker, Result};
 /// What a reduced failure looked like, and the position of its cause in the summary.
 pub(super) struct Known {
     pub signature: Signature,
-    pub kind: Kind,
-    pub pass: Option<String>,
-    /// Whether the cause has a name beyond its ops.
-    pub is_named: bool,
-    pub cause: usize,
-}
 
-/// Whether one cause can show as both. A wrong value is undefined behaviour once it is a divisor.
-pub(super) fn are_alike(a: Kind, b: Kind) -> bool {
-    let is_about_values =
-        |kind| matches!(kind, Kind::WrongResult | Kind::NewUndefined | Kind::Hang);
-    a == b || is_about_values(a) && is_about_values(b)
+    pub cause: usize,
 }
 
 /// Gives the cause of each failure that `known` explains, and leaves the others in `failures`.
@@ -42,15 +31,13 @@ pub(super) fn explain(
             inputs: case.fault.failure.input.iter().cloned().collect(),
         };
         let (signature, mut suspect) = (Signature::of(&case.program.ir), None);
-        for known in known.iter().filter(|known| {
-            are_alike(known.kind, case.fault.failure.kind) && known.signature.is_part_of(&signature)
-        }) {
+        for known in known.iter().filter(|known| known.signature.is_part_of(&signature)) {
             let (program, cause) = suspect
                 .as_ref()
                 .map_or((&failing, known.cause), |(program, cause)| (program, *cause));
             suspect = known
                 .signature
-                .remove_from(checker.toolkit, program)
+                .remove_from(checker, program)
                 .map(|program| (program, cause))
                 .or(suspect);
         }

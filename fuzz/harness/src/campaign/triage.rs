@@ -9,6 +9,7 @@ use passfuzz_generate::Size;
 use super::suspects::{self, Known};
 use super::{Campaign, Cause, Listener, Plan, SiteCount, Summary};
 use crate::finding::quoted;
+use crate::known::is_same_cause;
 use crate::outside::Signature;
 use crate::reduce::Case;
 use crate::{Checker, Finding, Result, interrupt, store};
@@ -32,8 +33,7 @@ const OVERTIME: Duration = Duration::from_secs(30);
 
 /// The file's contents and the report's entry for a failure.
 pub(crate) fn describe(checker: &mut Checker, case: &Case) -> Result<(Finding, Cause)> {
-    let finding =
-        Finding::new(case.subject.spelling(), &checker.options, &case.program.ir, &case.fault);
+    let finding = Finding::new(case.subject.spelling(), checker, &case.program.ir, &case.fault);
     let is_left_alone =
         case.breaks_the_tool() || case.subject.as_outside().is_some() && interrupt::is_requested();
     let [before, after] = if is_left_alone {
@@ -63,6 +63,7 @@ impl<'a> Triage<'a> {
             settings: settings(campaign),
             shard: campaign.shard,
             left_out,
+            skipped: plan.seeds.as_ref().map(|seeds| seeds.skipped.clone()).unwrap_or_default(),
             ..Summary::new()
         };
         let checker = Checker::new(campaign.toolkit, campaign.options);
@@ -116,7 +117,7 @@ impl<'a> Triage<'a> {
     }
 
     fn cause_named(&self, blame: &str) -> Option<usize> {
-        self.summary.findings.iter().position(|cause| cause.blame == blame)
+        self.summary.findings.iter().position(|cause| is_same_cause(&cause.blame, blame))
     }
 
     fn count_for(&mut self, cause: Option<usize>) -> Option<usize> {
@@ -137,32 +138,18 @@ impl<'a> Triage<'a> {
             .campaign
             .time
             .is_some_and(|time| self.start.elapsed().saturating_sub(time) > OVERTIME);
-        let is_named = match unless_interrupted(self.investigate(&mut case, is_late))? {
-            Some(Some(is_named)) => is_named,
-            Some(None) => {
-                super::summary::tally(
-                    &mut self.summary.inconclusive,
-                    "it failed among other programs, but not alone",
-                    1,
-                );
-                return Ok(());
-            }
-            None => true,
-        };
-        if case.fault.blame.is_empty() {
+        if unless_interrupted(self.investigate(&mut case, is_late))? == Some(false) {
+            super::tally(
+                &mut self.summary.inconclusive,
+                "it failed among other programs, but not alone",
+                1,
+            );
+            return Ok(());
+        } else if case.fault.blame.is_empty() {
             "not reduced, as the campaign was over".clone_into(&mut case.fault.blame);
         }
-        let (kind, signature) = (case.fault.failure.kind, Signature::of(&case.program.ir));
-        let pass = case.subject.pass_names().last().map(|&name| name.to_owned());
-        let is_akin = |known: &&Known| {
-            !is_named
-                && !known.is_named
-                && known.pass == pass
-                && suspects::are_alike(known.kind, kind)
-                && known.signature.is_akin_to(&signature)
-        };
-        let akin = self.known.iter().find(is_akin).map(|known| known.cause);
-        let cause = match self.count_for(self.cause_named(&case.fault.blame).or(akin)) {
+        let signature = Signature::of(&case.program.ir);
+        let cause = match self.count_for(self.cause_named(&case.fault.blame)) {
             Some(cause) => cause,
             None => {
                 self.record(index, &case, listener).map(|()| self.summary.findings.len() - 1)?
@@ -171,33 +158,33 @@ impl<'a> Triage<'a> {
         if !message.is_empty() {
             self.messages.insert(message, cause);
         } else if !is_late && self.known.iter().all(|known| known.signature != signature) {
-            self.known.push(Known { signature, kind, pass, is_named, cause });
+            self.known.push(Known { signature, cause });
         }
         Ok(())
     }
 
-    /// Confirms a failure of a tool alone, reduces it and names its cause. Gives whether that has a
-    /// name beyond its ops, or `None` if it was not confirmed.
-    fn investigate(&mut self, case: &mut Case, is_late: bool) -> Result<Option<bool>> {
+    /// Confirms a failure of a tool alone, reduces it and names its cause. Gives whether it was confirmed.
+    fn investigate(&mut self, case: &mut Case, is_late: bool) -> Result<bool> {
         if !case.breaks_the_tool() {
             case.subject.as_outside().inspect(|outside| outside.forget_broken_outputs());
             let Some(fault) =
                 self.checker.check(&case.subject, &case.program)?.outcome.fault().cloned()
             else {
-                return Ok(None);
+                return Ok(false);
             };
             case.fault = fault;
             if is_late {
-                return Ok(Some(true));
+                return Ok(true);
             }
             *case = case.clone().reduce(&mut self.checker, &mut |_| {})?;
         }
-        case.name_cause(&mut self.checker).map(Some)
+        case.name_cause(&mut self.checker).map(|()| true)
     }
 
     fn record(&mut self, index: u64, case: &Case, listener: &mut dyn Listener) -> Result<()> {
         let (finding, mut cause) = describe(&mut self.checker, case)?;
         (cause.first_program, cause.seconds) = (index, self.start.elapsed().as_secs_f64());
+        cause.known = self.campaign.known.contains(&finding);
         let stored = self
             .campaign
             .out
@@ -211,7 +198,7 @@ impl<'a> Triage<'a> {
         stored.and_then(|_| self.store_summary())
     }
 
-    fn store_summary(&mut self) -> Result<()> {
+    pub fn store_summary(&mut self) -> Result<()> {
         let json = self.current().to_json();
         match (&self.summary_file, &self.campaign.out) {
             (Some(path), _) => store::replace(path, json.as_bytes())?,
@@ -266,6 +253,7 @@ fn settings(campaign: &Campaign) -> String {
         campaign.profile.map(|profile| ("profile", profile.name.to_owned())),
         options.disabled_guard.map(|guard| ("disable-guard", guard.name.to_owned())),
         options.contract.map(|contract| ("contract", contract.name.to_owned())),
+        campaign.seeds.as_ref().map(|folder| ("seeds", folder.display().to_string())),
         campaign.runs.map(|runs| ("runs", runs.to_string())),
         Some(("ops", campaign.ops.to_string())),
         Some(("seed", campaign.seed.to_string())),

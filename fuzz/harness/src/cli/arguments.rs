@@ -104,6 +104,7 @@ impl ProgramArgs {
         subject: Option<Subject>,
     ) -> Result<Campaign<'a>> {
         let profile = self.profile.as_ref().map(|name| toolkit.profile(name)).transpose()?;
+        let profile = profile.or(toolkit.catalog.profile(crate::foreign::PROFILE));
         Ok(Campaign {
             profile,
             seed: self.seed,

@@ -95,10 +95,10 @@ pub(super) fn explain(
 }
 
 impl Check {
-    pub fn run(self, toolkit: Toolkit) -> Result<Status> {
-        let (start, options) = (Instant::now(), self.oracle.options(&toolkit)?);
+    pub fn run(self, toolkit: &Toolkit) -> Result<Status> {
+        let (start, options) = (Instant::now(), self.oracle.options(toolkit)?);
         let ir = Source::read(&self.before)?.load(&toolkit.registry, None)?;
-        let (checked, found) = match (&self.after, self.subject.subject(&toolkit)?) {
+        let (checked, found) = match (&self.after, self.subject.subject(toolkit)?) {
             (Some(after), _) => {
                 let (source, context) = (Source::read(after)?, Some(ir.context().clone()));
                 let new = source.parse(
@@ -106,19 +106,28 @@ impl Check {
                     0..source.text.len(),
                     &ParseOptions { context, ..Default::default() },
                 )?;
-                let old = Program { inputs: self.input.inputs(&toolkit, &[&ir, &new])?, ir };
+                let old = Program { inputs: self.input.inputs(toolkit, &[&ir, &new])?, ir };
                 let [before, after] = [&old.ir, &new].map(|ir| text_of(ir, false));
                 let (checked, _) =
                     check_patiently(options, self.oracle.fuel, &old, |options, old| {
                         let outcome =
-                            Outcome::of(Checker::new(&toolkit, options).compare(old, &new), || {
+                            Outcome::of(Checker::new(toolkit, options).compare(old, &new), || {
                                 source.name.clone()
                             });
-                        Ok(Checked { outcome, is_changed: before != after, rewrites: 0 })
+                        Ok(Checked {
+                            outcome,
+                            is_changed: before != after,
+                            rewrites: 0,
+                            behaviour: 0,
+                        })
                     })?;
                 let found = checked.outcome.fault().map(|fault| {
-                    let finding =
-                        Finding::new(("after", source.name.clone()), &options, &old.ir, fault);
+                    let finding = Finding::new(
+                        ("after", source.name.clone()),
+                        &Checker::new(toolkit, options),
+                        &old.ir,
+                        fault,
+                    );
                     let (kind, blame, ops) =
                         (finding.kind.to_string(), fault.blame.clone(), Size::of(&old).ops);
                     (
@@ -129,9 +138,9 @@ impl Check {
                 (checked, found)
             }
             (None, Some(subject)) => {
-                let program = Program { inputs: self.input.inputs(&toolkit, &[&ir])?, ir };
+                let program = Program { inputs: self.input.inputs(toolkit, &[&ir])?, ir };
                 let check = |options, program: &Program| {
-                    Checker::new(&toolkit, options).check(&subject, program)
+                    Checker::new(toolkit, options).check(&subject, program)
                 };
                 let (checked, options) =
                     check_patiently(options, self.oracle.fuel, &program, check)?;
@@ -140,7 +149,7 @@ impl Check {
                     subject,
                     fault: fault.clone(),
                 });
-                (checked, case.map(|case| explain(&toolkit, options, case)).transpose()?)
+                (checked, case.map(|case| explain(toolkit, options, case)).transpose()?)
             }
             (None, None) => bail!("give a second file or a subject"),
         };

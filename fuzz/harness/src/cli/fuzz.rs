@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Status;
 use super::arguments::{OracleArgs, ProgramArgs, SubjectArgs, all_cores};
 use super::terminal::Terminal;
-use crate::{Campaign, CheckOptions, Granularity, Result, Shard, Summary, Toolkit, interrupt};
+use crate::{Campaign, CheckOptions, Granularity, KnownCauses, Result, Shard, Toolkit, interrupt};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 
@@ -35,6 +35,12 @@ pub(super) struct Fuzz {
     /// The folder to add findings and the summary to
     #[arg(long, value_name = "DIR", default_value = "passfuzz-out")]
     out: PathBuf,
+    /// A folder of .mlir tests to check and then mutate, in place of generated programs
+    #[arg(long, value_name = "DIR")]
+    seeds: Option<PathBuf>,
+    /// A folder of findings whose causes should not fail the run
+    #[arg(long, value_name = "DIR")]
+    known: Vec<PathBuf>,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -47,36 +53,26 @@ pub(super) struct Fuzz {
 }
 
 impl Fuzz {
-    pub fn run(self, toolkit: Toolkit) -> Result<Status> {
+    pub fn run(self, toolkit: &Toolkit) -> Result<Status> {
         interrupt::listen();
         let campaign = Campaign {
             time: self.time.or(self.runs.is_none().then_some(DEFAULT_TIME)),
             runs: self.runs,
             jobs: self.jobs as usize,
             shard: self.shard,
-            options: CheckOptions { granularity: self.check, ..self.oracle.options(&toolkit)? },
+            options: CheckOptions { granularity: self.check, ..self.oracle.options(toolkit)? },
             out: Some(self.out),
-            ..self.programs.campaign(&toolkit, self.subject.subject(&toolkit)?)?
+            seeds: self.seeds,
+            known: KnownCauses::read(&self.known)?,
+            ..self.programs.campaign(toolkit, self.subject.subject(toolkit)?)?
         };
         let mut terminal = Terminal::new(self.json);
         let summary = campaign.run(&mut terminal)?;
-        match terminal.conclude(&summary, proves_nothing(&summary))? {
+        match terminal.conclude(&summary, summary.proves_nothing())? {
             Status::Clean | Status::Inconclusive if !summary.complete => {
                 Err(crate::Error::Interrupted)
             }
             status => Ok(status),
         }
-    }
-}
-
-/// Why a campaign says nothing about its subject, if it does not.
-pub(super) fn proves_nothing(summary: &Summary) -> Option<&'static str> {
-    match summary {
-        Summary { compared: 0, .. } => Some("no program could be compared"),
-        Summary { changed: 0, .. } => Some("the subject changed no program"),
-        Summary { changed_and_compared: 0, .. } => {
-            Some("no program that the subject changed could be compared")
-        }
-        _ => None,
     }
 }

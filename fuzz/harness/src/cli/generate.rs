@@ -9,7 +9,9 @@ use passfuzz_generate::{Program, Workspace};
 
 use super::Status;
 use super::arguments::{ProgramArgs, SubjectArgs};
+use super::loaded::{Loaded, target_of};
 use crate::campaign::Plan;
+use crate::error::bail;
 use crate::finding::{quoted, show_arguments};
 use crate::{Error, Result, Subject, Toolkit, store};
 
@@ -25,6 +27,12 @@ pub(super) struct Gen {
     /// The folder to write a file for each to [default: stdout, with `// -----` between them]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Write the program in a cargo-fuzz artifact instead
+    #[arg(long, value_name = "FILE")]
+    from_bytes: Option<PathBuf>,
+    /// The target that the artifact is from [default: the name of its folder]
+    #[arg(long, requires = "from_bytes")]
+    target: Option<String>,
     #[command(flatten)]
     subject: SubjectArgs,
     #[command(flatten)]
@@ -40,15 +48,29 @@ fn annotated(program: &Program, subject: Option<&Subject>) -> String {
         let flags = show_arguments(&program.ir, input)
             .into_iter()
             .map(|literal| format!(" --arg {}", quoted(&literal)));
-        format!("// input:{}\n", flags.collect::<String>())
+        let entry = program
+            .ir
+            .as_str(input.entry)
+            .filter(|&name| name != "main")
+            .map(|name| format!(" --entry {}", quoted(name)));
+        format!("// input:{}\n", entry.into_iter().chain(flags).collect::<String>())
     });
     subject.into_iter().chain(inputs).chain([program.ir.to_string()]).collect()
 }
 
 impl Gen {
-    pub fn run(self, toolkit: Toolkit) -> Result<Status> {
+    pub fn run(self, toolkit: &Toolkit) -> Result<Status> {
         self.out.as_deref().map(store::prepare).transpose()?;
-        let campaign = self.programs.campaign(&toolkit, self.subject.subject(&toolkit)?)?;
+        if let Some(path) = &self.from_bytes {
+            let Some(target) = self.target.as_deref().or(target_of(toolkit, path)) else {
+                bail!("say with --target which target {} is from", path.display());
+            };
+            let loaded = Loaded::read(toolkit, path, Some(target))?;
+            return self
+                .write(0, &annotated(&loaded.program, loaded.subject.as_ref()))
+                .map(|()| Status::Clean);
+        }
+        let campaign = self.programs.campaign(toolkit, self.subject.subject(toolkit)?)?;
         let (plan, mut workspace) = (Plan::new(&campaign)?, Workspace::default());
         for index in 0..self.count {
             let (program, subject) = plan.case(index, &mut workspace, Context::default());

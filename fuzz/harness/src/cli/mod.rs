@@ -5,19 +5,22 @@ mod check;
 mod fuzz;
 mod generate;
 mod list;
+mod loaded;
 mod opt;
 mod reduce;
 mod replay;
+mod report;
 mod run;
 mod selftest;
 mod terminal;
 
 use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{Error, Result, Toolkit, interrupt, panics};
+use crate::{Error, Result, Source, Toolkit, interrupt, panics};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +37,9 @@ Exit codes: 0 checked and clean, 1 a finding, 2 bad usage or input, 3 nothing co
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// An MLIR file whose functions give meaning to ops that passfuzz does not know
+    #[arg(long, global = true, value_name = "FILE")]
+    semantics: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -46,6 +52,7 @@ enum Command {
     Reduce(reduce::Reduce),
     Replay(replay::Replay),
     Selftest(selftest::Selftest),
+    Report(report::Report),
     List(list::List),
     /// Print the completion script for a shell
     Completions {
@@ -65,9 +72,9 @@ enum Status {
 /// Runs the command that this process was given.
 pub fn main(toolkit: Toolkit) -> ExitCode {
     let (arguments, passes) = opt::take_pass_flags(std::env::args_os().collect());
-    let command = Cli::parse_from(arguments).command;
+    let cli = Cli::parse_from(arguments);
     let result = std::thread::scope(|scope| {
-        panics::join(panics::spawn(scope, || dispatch(command, toolkit, &passes))?)
+        panics::join(panics::spawn(scope, || dispatch(cli, toolkit, &passes))?)
     });
     match result {
         Ok(status) => ExitCode::from(status as u8),
@@ -82,16 +89,20 @@ pub fn main(toolkit: Toolkit) -> ExitCode {
     }
 }
 
-fn dispatch(command: Command, toolkit: Toolkit, passes: &[String]) -> Result<Status> {
-    match command {
-        Command::Fuzz(command) => command.run(toolkit),
-        Command::Check(command) => command.run(toolkit),
-        Command::Run(command) => command.run(toolkit),
+fn dispatch(cli: Cli, mut toolkit: Toolkit, passes: &[String]) -> Result<Status> {
+    if let Some(path) = cli.semantics {
+        toolkit.add_semantics(&Source::read(&path)?)?;
+    }
+    match cli.command {
+        Command::Fuzz(command) => command.run(&toolkit),
+        Command::Check(command) => command.run(&toolkit),
+        Command::Run(command) => command.run(&toolkit),
         Command::Opt(command) => command.run(&toolkit, passes),
-        Command::Gen(command) => command.run(toolkit),
-        Command::Reduce(command) => command.run(toolkit),
-        Command::Replay(command) => command.run(toolkit),
+        Command::Gen(command) => command.run(&toolkit),
+        Command::Reduce(command) => command.run(&toolkit),
+        Command::Replay(command) => command.run(&toolkit),
         Command::Selftest(command) => command.run(&toolkit),
+        Command::Report(command) => command.run(&toolkit),
         Command::List(command) => command.run(&toolkit),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -67,7 +67,8 @@ pub(super) fn take_pass_flags(arguments: Vec<OsString>) -> (Vec<OsString>, Vec<S
     }
     let command = super::Cli::command();
     let own = command.find_subcommand("opt").into_iter().flat_map(|opt| opt.get_arguments());
-    let own: Vec<&str> = own.filter_map(|argument| argument.get_long()).chain(["help"]).collect();
+    let own: Vec<&str> =
+        own.filter_map(|argument| argument.get_long()).chain(["help", "semantics"]).collect();
     let (mut kept, mut passes) = (Vec::new(), Vec::new());
     for argument in arguments {
         let flag = argument
@@ -135,25 +136,30 @@ impl Opt {
             locations: self.mlir_print_debuginfo,
             ..Default::default()
         };
-        let (mut for_file, mut stdout, mut status) =
-            (Vec::new(), std::io::stdout().lock(), Status::Clean);
-        let is_to_file = self.output != Path::new("-");
-        let out: &mut dyn Write = if is_to_file { &mut for_file } else { &mut stdout };
-        for (index, part) in source.parts(self.split_input_file).into_iter().enumerate() {
-            if index > 0 {
-                writeln!(out, "\n{SPLIT_MARKER}")?;
-            }
-            match self.transform(toolkit, &source, part, &pipeline, &coverage) {
-                Ok(ir) => ir.write_to(out, options)?,
-                Err(error) => {
-                    show_error(&error);
-                    status = Status::Finding;
+        let parts = source.parts(self.split_input_file);
+        let mut status = Status::Clean;
+        let modules = parts.into_iter().map(|part| {
+            self.transform(toolkit, &source, part, &pipeline, &coverage)
+                .inspect_err(show_error)
+                .inspect_err(|_| status = Status::Finding)
+                .ok()
+        });
+        let write = |out: &mut dyn Write, modules: &mut dyn Iterator<Item = Option<Ir>>| {
+            for (index, module) in modules.enumerate() {
+                if index > 0 {
+                    writeln!(out, "\n{SPLIT_MARKER}")?;
                 }
+                module.map(|ir| ir.write_to(out, options)).transpose()?;
             }
-        }
-        out.flush()?;
-        if is_to_file && status == Status::Clean {
-            store::replace(&self.output, &for_file)?;
+            out.flush()
+        };
+        if self.output == Path::new("-") {
+            write(&mut std::io::stdout().lock(), &mut { modules })?;
+        } else if let Some(modules) =
+            modules.collect::<Vec<_>>().into_iter().collect::<Option<Vec<_>>>()
+        {
+            let mut modules = modules.into_iter().map(Some);
+            store::replace_with(&self.output, &mut |file| write(file, &mut modules))?;
         }
         Ok(status)
     }

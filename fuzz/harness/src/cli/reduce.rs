@@ -8,7 +8,7 @@ use passfuzz_generate::{Program, Size};
 use super::Status;
 use super::arguments::{InputArgs, OracleArgs, SubjectArgs};
 use super::check::check_patiently;
-use super::replay::Loaded;
+use super::loaded::Loaded;
 use super::terminal::{Progress, note};
 use crate::Error;
 use crate::error::bail;
@@ -29,6 +29,9 @@ pub(super) struct Reduce {
     /// A command that gets the path of each candidate, and exits 0 while it is still interesting
     #[arg(long, value_name = "COMMAND", conflicts_with = "subject")]
     test: Option<String>,
+    /// The cargo-fuzz target that the file is an input of [default: the name of its folder]
+    #[arg(long)]
+    target: Option<String>,
     /// The file to write
     #[arg(short = 'o', long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
@@ -72,13 +75,14 @@ impl Test for Script {
 }
 
 impl Reduce {
-    pub fn run(self, toolkit: Toolkit) -> Result<Status> {
+    pub fn run(self, toolkit: &Toolkit) -> Result<Status> {
         interrupt::listen();
-        let loaded = Loaded::read(&toolkit, &self.file)?;
-        let options = loaded.options(&toolkit, self.oracle.options(&toolkit)?)?;
-        let Loaded { mut program, subject, .. } = loaded;
+        let loaded = Loaded::read(toolkit, &self.file, self.target.as_deref())?;
+        let options = loaded.options(self.oracle.options(toolkit)?)?;
+        let Loaded { toolkit, mut program, subject, .. } = loaded;
+        let toolkit = &*toolkit;
         if program.inputs.is_empty() || !self.input.arguments.is_empty() {
-            program.inputs = self.input.inputs(&toolkit, &[&program.ir])?;
+            program.inputs = self.input.inputs(toolkit, &[&program.ir])?;
         }
         let (before, mut progress) = (Size::of(&program).ops, Progress::new());
         let mut on_progress = move |ops| progress.update(format!("{before} ops, now {ops}"));
@@ -90,20 +94,20 @@ impl Reduce {
                     self.file.display()
                 );
             }
-            program.inputs = Checker::new(&toolkit, options)
+            program.inputs = Checker::new(toolkit, options)
                 .defined_inputs(&program)
                 .into_iter()
                 .take(1)
                 .collect();
-            let reduced = Reducer::run(&toolkit, program, &mut script, &mut on_progress)?;
+            let reduced = Reducer::run(toolkit, program, &mut script, &mut on_progress)?;
             drop(on_progress);
             return self.finish(before, &reduced, &reduced.ir.to_string());
         }
-        let Some(subject) = self.subject.subject(&toolkit)?.or(subject) else {
+        let Some(subject) = self.subject.subject(toolkit)?.or(subject) else {
             bail!("say what fails on it, with --pipeline, --tool, --tensorflow or --test");
         };
         let check =
-            |options, program: &Program| Checker::new(&toolkit, options).check(&subject, program);
+            |options, program: &Program| Checker::new(toolkit, options).check(&subject, program);
         let (checked, options) = check_patiently(options, self.oracle.fuel, &program, check)?;
         let fault = match checked.outcome {
             Outcome::Failed(fault) => *fault,
@@ -115,12 +119,11 @@ impl Reduce {
                 bail!("there is nothing to reduce: {why}")
             }
         };
-        let checker = &mut Checker::new(&toolkit, options);
+        let checker = &mut Checker::new(toolkit, options);
         let mut case = Case { program, subject, fault }.reduce(checker, &mut on_progress)?;
         drop(on_progress);
         case.name_cause(checker)?;
-        let finding =
-            Finding::new(case.subject.spelling(), &options, &case.program.ir, &case.fault);
+        let finding = Finding::new(case.subject.spelling(), checker, &case.program.ir, &case.fault);
         self.finish(before, &case.program, &finding.to_string())
     }
 

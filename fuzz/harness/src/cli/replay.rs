@@ -1,6 +1,6 @@
 //! `passfuzz replay`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use passfuzz_generate::Program;
@@ -10,13 +10,11 @@ use super::arguments::{OracleArgs, SubjectArgs};
 use super::check::{check_patiently, explain};
 use super::terminal::Terminal;
 
+use super::loaded::{Loaded, target_of};
 use crate::error::bail;
 use crate::reduce::Case;
-use crate::source::files_in;
-use crate::{
-    Cause, CheckOptions, Checker, Finding, Listener, Result, Source, Subject, Summary, Toolkit,
-    interrupt,
-};
+use crate::source::{files_in, is_mlir};
+use crate::{Cause, Checker, KnownCauses, Listener, Result, Summary, Toolkit, interrupt};
 
 /// Run findings again; exit 1 if one still fails
 #[derive(clap::Args)]
@@ -31,6 +29,12 @@ pub(super) struct Replay {
     /// Findings, folders of them, or cargo-fuzz artifacts
     #[arg(required = true)]
     paths: Vec<PathBuf>,
+    /// The cargo-fuzz target that the files are inputs of [default: the name of their folder]
+    #[arg(long)]
+    target: Option<String>,
+    /// A folder of findings whose causes should not fail the run
+    #[arg(long, value_name = "DIR")]
+    known: Vec<PathBuf>,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -40,53 +44,27 @@ pub(super) struct Replay {
     oracle: OracleArgs,
 }
 
-/// What a file on the command line holds.
-pub(super) struct Loaded {
-    pub program: Program,
-    /// The pipeline of ours that the file names.
-    pub subject: Option<Subject>,
-    pub finding: Option<Finding>,
-}
-
-impl Loaded {
-    /// Reads a finding, a cargo-fuzz artifact, or plain MLIR, which gets no inputs.
-    pub fn read(toolkit: &Toolkit, path: &Path) -> Result<Self> {
-        let source = Source::read(path)?;
-        Ok(match Finding::parse(&source)? {
-            Some(finding) => Self {
-                program: finding.load(toolkit, &source)?,
-                subject: finding.own_subject(toolkit)?,
-                finding: Some(finding),
-            },
-            None => {
-                let program =
-                    Program { ir: source.load(&toolkit.registry, None)?, inputs: Vec::new() };
-                Self { program, subject: None, finding: None }
-            }
-        })
-    }
-
-    /// `options` with the finding's contract, unless they have their own.
-    pub fn options(&self, toolkit: &Toolkit, options: CheckOptions) -> Result<CheckOptions> {
-        let recorded = self.finding.as_ref().and_then(|finding| finding.contract.as_ref());
-        let recorded = recorded.map(|name| toolkit.contract(name)).transpose()?.flatten();
-        Ok(CheckOptions { contract: options.contract.or(recorded), ..options })
-    }
-}
-
 impl Replay {
-    pub fn run(self, toolkit: Toolkit) -> Result<Status> {
+    pub fn run(self, toolkit: &Toolkit) -> Result<Status> {
         interrupt::listen();
-        let (start, given) = (Instant::now(), self.subject.subject(&toolkit)?);
+        let (start, given) = (Instant::now(), self.subject.subject(toolkit)?);
         let (mut summary, mut terminal) =
             (Summary { complete: true, ..Summary::new() }, Terminal::new(self.json));
-        for path in files_in(&self.paths, "mlir")? {
+        let known = KnownCauses::read(&self.known)?;
+        // The inputs of these targets are seldom programs, and what they test is no pass.
+        let has_program = |target: &str| !matches!(target, "parser" | "finding");
+        let is_wanted = |path: &std::path::Path| {
+            is_mlir(path)
+                || self.target.as_deref().or(target_of(toolkit, path)).is_some_and(has_program)
+        };
+        for path in files_in(&self.paths, is_wanted)? {
             if interrupt::is_requested() {
                 return Err(crate::Error::Interrupted);
             }
-            let loaded = Loaded::read(&toolkit, &path)?;
-            let options = loaded.options(&toolkit, self.oracle.options(&toolkit)?)?;
-            let Loaded { mut program, subject, finding } = loaded;
+            let loaded = Loaded::read(toolkit, &path, self.target.as_deref())?;
+            let options = loaded.options(self.oracle.options(toolkit)?)?;
+            let Loaded { toolkit, mut program, subject, finding } = loaded;
+            let toolkit = &*toolkit;
             let Some(subject) = given.clone().or(subject) else {
                 match finding {
                     Some(finding) => summary
@@ -102,14 +80,13 @@ impl Replay {
                 program.inputs = toolkit.inputs_for(&[&program.ir], 64);
             }
             let check = |options, program: &Program| {
-                Checker::new(&toolkit, options).check(&subject, program)
+                Checker::new(toolkit, options).check(&subject, program)
             };
             let (checked, options) = check_patiently(options, self.oracle.fuel, &program, check)?;
             summary.count(&checked);
             if let Some(fault) = checked.outcome.fault().cloned() {
-                let (finding, cause) =
-                    explain(&toolkit, options, Case { program, subject, fault })?;
-                let cause = Cause { file: Some(path), ..cause };
+                let (finding, cause) = explain(toolkit, options, Case { program, subject, fault })?;
+                let cause = Cause { file: Some(path), known: known.contains(&finding), ..cause };
                 terminal.finding(&finding, &cause);
                 summary.findings.push(cause);
             }

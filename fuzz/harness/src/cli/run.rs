@@ -35,15 +35,15 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub fn run(self, toolkit: Toolkit) -> Result<Status> {
+    pub fn run(self, toolkit: &Toolkit) -> Result<Status> {
         let source = Source::read(&self.file)?;
         let mut statuses = Vec::new();
         for part in source.parts(self.split_input_file) {
             let loaded = source.load_part(&toolkit.registry, part, &ParseOptions::default());
-            match loaded.and_then(|ir| Ok((self.inputs(&toolkit, &ir)?, ir))) {
+            match loaded.and_then(|ir| Ok((self.inputs(toolkit, &ir)?, ir))) {
                 Ok((inputs, ir)) => {
                     for input in inputs {
-                        statuses.push(self.run_one(&toolkit, &source, &ir, &input)?);
+                        statuses.push(self.run_one(toolkit, &source, &ir, &input)?);
                     }
                 }
                 Err(error) => {

@@ -118,9 +118,7 @@ impl Listener for Terminal {
         let mut text =
             format!("{RED}{}{RED:#} in {BOLD}{}{BOLD:#}{known}\n", finding.kind, finding.blame);
         let mut field = |name: &str, value: &str| _ = writeln!(text, "  {name:<9} {value}");
-        if let Some(entry) = &finding.entry {
-            field("input", &format!("{entry}({})", finding.arguments.join(", ")));
-        }
+        finding.input().inspect(|input| field("input", input));
         field("expected", &finding.expected);
         field("actual", &finding.actual);
         if let Some(file) = &cause.file {

@@ -8,7 +8,7 @@ use passfuzz_engine::text::{self, ParseOptions, SPLIT_MARKER};
 use passfuzz_engine::{Diagnostic, Registry};
 
 use super::process::{Ending, Finished};
-use super::verdict::{crash_site, error_lines, error_message};
+use super::verdict::{crash_site, error_lines, error_message, normalized};
 use super::{Outside, modules};
 use crate::Result;
 
@@ -23,19 +23,18 @@ pub(super) enum Answer {
     Error(String),
     Crash(String),
     Hang(&'static str),
-    /// It was not tried, as the campaign's time was up.
-    Unsent,
 }
 
 /// The programs of one batch share a context, and so do the answers.
 pub(super) struct Batch<'a> {
     pub subject: &'a Outside,
     pub registry: &'a Registry,
-    /// After this, a batch is given up as soon as one program that breaks the tool has been found.
+    /// After this, a tool gets no more programs once there is something to report.
     pub deadline: Option<Instant>,
 }
 
 impl Batch<'_> {
+    /// An answer for each program, or for the first so many if the deadline passes.
     pub fn answers(&self, programs: &[&Ir]) -> Result<Vec<Answer>> {
         let credit = &self.subject.host.merge_credit;
         if programs.len() > 1 && credit.load(Ordering::Relaxed) > 0 {
@@ -51,20 +50,7 @@ impl Batch<'_> {
         Ok(answers)
     }
 
-    /// Answers for a probe, which need not know why a program fails, nor go on once one breaks the tool.
-    pub fn first_answers(&self, programs: &[&Ir]) -> Result<Vec<Option<Answer>>> {
-        let mut answers = self.split(programs)?;
-        for program in &programs[answers.len()..] {
-            let is_broken = answers.last().is_some_and(|last| {
-                matches!(last, Some(Answer::Crash(_) | Answer::Hang(_) | Answer::Unsent))
-            });
-            let goes_alone = !is_broken && self.subject.host.split_flags.is_none();
-            answers.push(Some(if goes_alone { self.alone(program, &[])? } else { Answer::Unsent }));
-        }
-        Ok(answers)
-    }
-
-    /// Appends an answer for each program. A tool that breaks on one has usually written the answers
+    /// Appends an answer for each program, or for the first so many if the deadline passes. A tool that breaks on one has usually written the answers
     /// before it, all but a few that were still in its buffer; if it has not, the batch is halved.
     fn isolate(&self, mut programs: &[&Ir], answers: &mut Vec<Answer>) -> Result<()> {
         const BUFFERED: usize = 4;
@@ -72,13 +58,15 @@ impl Batch<'_> {
         let (can_split, mut suspects) = (self.subject.host.split_flags.is_some(), 0);
         while let [next, rest @ ..] = programs {
             let is_late = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
-            if is_late && answers.iter().any(|answer| !can_split || is_culprit(answer)) {
-                answers.extend(programs.iter().map(|_| Answer::Unsent));
+            if is_late && (suspects == 0 && !answers.is_empty() || answers.iter().any(is_culprit)) {
                 break;
             } else if rest.is_empty() || suspects > 0 || !can_split {
                 answers.push(self.alone(next, &[])?);
-                suspects =
-                    if answers.last().is_some_and(is_culprit) { 0 } else { suspects.max(1) - 1 };
+                suspects = if !matches!(answers.last(), Some(Answer::Module(_))) {
+                    0
+                } else {
+                    suspects.max(1) - 1
+                };
                 programs = rest;
                 continue;
             }
@@ -86,7 +74,11 @@ impl Batch<'_> {
             let (done, rest) =
                 programs.split_at(if split.is_empty() { programs.len() / 2 } else { split.len() });
             if split.is_empty() {
+                let wanted = answers.len() + done.len();
                 self.isolate(done, answers)?;
+                if answers.len() < wanted {
+                    break;
+                }
             } else {
                 suspects = BUFFERED;
             }
@@ -168,7 +160,14 @@ impl Batch<'_> {
                 .get_or_insert(message);
         }
         let answer = |(index, (part, error)): (usize, (std::ops::Range<usize>, Option<String>))| {
-            let parsed = self.parse(programs[index], &finished.stdout[part]).ok();
+            let output = &finished.stdout[part];
+            let parsed = self.parse(programs[index], output).ok();
+            // xdsl-opt prints an error in the place of the module.
+            let printed = output
+                .lines()
+                .rfind(|line| !line.trim().is_empty())
+                .filter(|_| parsed.is_none() && !output.contains("\"builtin.module\""));
+            let error = error.or(printed.map(normalized));
             let is_marked = |ir: &Ir| {
                 ir.attr(ir.root(), MARKER).and_then(|marker| ir.as_i64(marker))
                     == Some(index as i64)

@@ -10,7 +10,7 @@ use super::Outside;
 use super::batch::{Answer, Batch};
 use crate::checker::text_of;
 use crate::reduce::Case;
-use crate::{Checker, Result, Subject, Toolkit};
+use crate::{Checker, Result, Subject};
 
 /// The ops of a reduced program, and which of them feed which, by name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,14 +46,8 @@ impl Signature {
         self.ops.is_subset(&other.ops) && self.edges.is_subset(&other.edges)
     }
 
-    /// Whether the two are likely variations of one cause: the ops of one are all in the other.
-    pub fn is_akin_to(&self, other: &Self) -> bool {
-        self.ops.is_empty() == other.ops.is_empty()
-            && (self.ops.is_subset(&other.ops) || other.ops.is_subset(&self.ops))
-    }
-
     /// `program` with each occurrence of this signature broken up, and otherwise the same values.
-    pub fn remove_from(&self, toolkit: &Toolkit, program: &Program) -> Option<Program> {
+    pub fn remove_from(&self, checker: &Checker, program: &Program) -> Option<Program> {
         let ir = &program.ir;
         let is_fed = |op| {
             self.edges
@@ -65,8 +59,13 @@ impl Signature {
         let is_member =
             |op| self.ops.contains(ir.name(op)) && (has_regions_only || ir.regions(op).is_empty());
         let is_key = |&op: &Op| if self.edges.is_empty() { is_member(op) } else { is_fed(op) };
-        Editor::new(&toolkit.registry, &toolkit.semantics, program)
-            .without(program, ir.all_ops().filter(is_key).collect())
+        Editor::new(
+            &checker.toolkit.registry,
+            &checker.toolkit.semantics,
+            program,
+            checker.options.fuel,
+        )
+        .without(program, ir.all_ops().filter(is_key).collect())
     }
 }
 
@@ -108,9 +107,8 @@ impl Outside {
         }))
     }
 
-    /// `PASS: CAUSE`, where the cause is the tool's message, its pattern, or the program's ops. Gives
-    /// `true` with it unless it is only the ops.
-    pub(crate) fn blame(&self, checker: &mut Checker, case: &Case) -> Result<(String, bool)> {
+    /// `PASS: CAUSE` with the tool's message or its pattern, or else `PASS on OP, OP`.
+    pub(crate) fn blame(&self, checker: &mut Checker, case: &Case) -> Result<String> {
         let names = self.pass_names();
         let pass =
             names.last().map_or_else(|| self.command.program().to_owned(), |&name| name.to_owned());
@@ -120,21 +118,12 @@ impl Outside {
                 || self.guilty_pattern(checker, &case.program),
                 |message| Ok(Some(message)),
             )? {
-                Some(cause) => (format!("{pass}: {cause}"), true),
+                Some(cause) => format!("{pass}: {cause}"),
                 None => {
-                    const SHOWN: usize = 8;
                     let ops: Vec<_> = Signature::of(&case.program.ir).ops.into_iter().collect();
-                    let more = if ops.len() > SHOWN { " and more" } else { "" };
-                    (
-                        format!(
-                            "{pass} on {}{more}",
-                            if ops.is_empty() {
-                                "constants".to_owned()
-                            } else {
-                                ops[..ops.len().min(SHOWN)].join(", ")
-                            }
-                        ),
-                        false,
+                    format!(
+                        "{pass} on {}",
+                        if ops.is_empty() { "constants".to_owned() } else { ops.join(", ") }
                     )
                 }
             },

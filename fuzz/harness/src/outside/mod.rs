@@ -100,10 +100,18 @@ impl Outside {
 
     pub(crate) fn batch_size(&self) -> usize {
         match (self.host.split_flags, self.host.startup) {
-            (Some(_), _) => 512,
+            (Some(_), _) if self.host.is_mlir_opt() => 512,
+            (Some(_), _) => 64,
             (None, Some(_)) if self.host.tensorflow.is_none() => 32,
             _ => 1,
         }
+    }
+
+    /// What the tool prints for `text` with no passes, which is generic form where it has a flag for it.
+    pub(crate) fn to_generic(&self, text: &str) -> Result<Option<String>> {
+        let finished =
+            self.bare().map(|bare| bare.send(text, &[], self.host.timeout)).transpose()?;
+        Ok(finished.filter(Finished::succeeded).map(|finished| finished.stdout))
     }
 
     /// The subject without its passes, if that runs.

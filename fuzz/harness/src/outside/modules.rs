@@ -1,8 +1,11 @@
 //! Putting programs into one module and taking them out again, and telling whether one has changed.
 
-use passfuzz_engine::define::Traits;
+use std::hash::BuildHasher;
+
+use passfuzz_engine::define::{OpDef, Traits};
 use passfuzz_engine::ir::{Attr, AttrData, Ir, List, Mapping, Op, Position, SecondaryMap};
 use passfuzz_engine::text::PrintOptions;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Gives every symbol, and every reference to one, the name that `rename` makes of it.
 fn rename_symbols(ir: &mut Ir, rename: &dyn Fn(&str) -> String) {
@@ -68,6 +71,18 @@ pub(super) fn unmerge(merged: &Ir, count: usize) -> Option<Vec<Ir>> {
         ir
     };
     Some(functions.into_iter().enumerate().map(extract).collect())
+}
+
+/// A hash of which kinds of op there are more and fewer of in `new`.
+pub(super) fn difference(old: &Ir, new: &Ir) -> u64 {
+    let mut changes = FxHashMap::<&'static OpDef, i32>::default();
+    for (ir, step) in [(old, -1), (new, 1)] {
+        ir.all_ops().for_each(|op| *changes.entry(ir.def(op)).or_default() += step);
+    }
+    let changed = changes.into_iter().filter(|(_, change)| *change != 0);
+    changed.fold(0, |sum, (def, change)| {
+        sum.wrapping_add(FxBuildHasher.hash_one((def.name, change > 0)))
+    })
 }
 
 /// Whether `new` has the ops of `old`, in the same places and wired the same way. Attributes that a

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use passfuzz_engine::Registry;
 use passfuzz_engine::ir::Ir;
@@ -37,6 +37,9 @@ const SYNTAXES: [PrintOptions; 3] = {
 
 /// Probing for the vocabulary ends after this many rounds, or once a round finds nothing to leave out.
 const ROUNDS: usize = 6;
+
+/// A probe makes do with the answers that it has after this long.
+const BATCH_TIME: Duration = Duration::from_secs(4);
 
 impl Host {
     pub(super) fn is_mlir_opt(&self) -> bool {
@@ -79,18 +82,21 @@ impl Outside {
         Ok(Self { command, host: Arc::new(host), syntax: None })
     }
 
+    fn probe_batch<'a>(&'a self, registry: &'a Registry) -> Batch<'a> {
+        Batch { subject: self, registry, deadline: Some(Instant::now() + BATCH_TIME) }
+    }
+
     /// Which of `programs` the tool reads, with all that they hold; `None` where it broke.
     fn accepts(&self, registry: &Registry, programs: &[&Ir]) -> Result<Vec<Option<bool>>> {
         let (subject, is_bare) = (self.bare().unwrap_or_else(|| self.clone()), self.host.runs_bare);
-        let answers =
-            Batch { subject: &subject, registry, deadline: None }.first_answers(programs)?;
-        let is_accepted = |(program, answer): (&&Ir, Option<Answer>)| match answer {
-            Some(Answer::Module(output)) => {
+        let answers = subject.probe_batch(registry).answers(programs)?;
+        let is_accepted = |(program, answer): (&&Ir, Answer)| match answer {
+            Answer::Module(output) => {
                 Some(!is_bare || features(program).is_subset(&features(&output)))
             }
-            Some(Answer::Error(_)) | None => Some(false),
-            Some(Answer::Unreadable(..)) => Some(true),
-            Some(_) => None,
+            Answer::Error(_) => Some(false),
+            Answer::Unreadable(..) => Some(true),
+            Answer::Crash(_) | Answer::Hang(_) => None,
         };
         Ok(programs.iter().zip(answers).map(is_accepted).collect())
     }
@@ -103,15 +109,50 @@ impl Outside {
                 break;
             }
             let trial = Self { syntax: Some(syntax), ..self.clone() };
-            let count = trial
-                .accepts(registry, samples)?
-                .into_iter()
-                .filter(|&is_accepted| is_accepted != Some(false))
-                .count();
+            let answers = trial.accepts(registry, samples)?;
+            // As a share of all samples, since a probe may be cut short.
+            let accepted =
+                answers.iter().filter(|&&is_accepted| is_accepted != Some(false)).count();
+            let count = accepted * samples.len() / answers.len().max(1);
             best = std::cmp::max_by_key((count, syntax), best, |entry| entry.0);
         }
         self.host.syntax.get_or_init(|| best.1);
         Ok(())
+    }
+
+    /// For each of some groups of programs, whether the tool takes some of them, and whether its
+    /// passes change one.
+    pub(crate) fn suitability(
+        &self,
+        registry: &Registry,
+        groups: &[Vec<Ir>],
+    ) -> Result<Vec<(bool, bool)>> {
+        // The syntax is not settled yet, and this one is read by old and new tools alike.
+        let subject = Self { syntax: Some(SYNTAXES[1]), ..self.clone() };
+        let judge = |group: &Vec<Ir>| {
+            let answers =
+                subject.probe_batch(registry).answers(&group.iter().collect::<Vec<_>>())?;
+            let outputs = group.iter().zip(&answers).filter_map(|(old, answer)| {
+                if let Answer::Module(new) = answer { Some((old, new)) } else { None }
+            });
+            // A program so small that it has none of its dialect's ops is taken by any tool.
+            let is_taken = outputs.clone().count() * 6 >= answers.len()
+                || answers.iter().any(|answer| matches!(answer, Answer::Crash(_)));
+            Ok((
+                is_taken,
+                is_taken
+                    && outputs
+                        .into_iter()
+                        .any(|(old, new)| !super::modules::is_unchanged(old, new)),
+            ))
+        };
+        groups.iter().map(judge).collect()
+    }
+
+    /// Whether many probes cost little.
+    pub(crate) fn is_cheap_to_probe(&self) -> bool {
+        self.host.startup.is_some()
+            && (self.host.split_flags.is_some() || self.host.tensorflow.is_some())
     }
 
     /// Finds what to leave out of generated programs, and whether they may share a module. `sample`
@@ -152,7 +193,7 @@ impl Outside {
         }
         vocabulary.left_out.retain(|feature| !proven.contains(feature));
         let programs =
-            sample(ROUNDS, if self.host.split_flags.is_some() { 48 } else { 8 }, &vocabulary);
+            sample(ROUNDS, if self.host.split_flags.is_some() { 96 } else { 12 }, &vocabulary);
         if self.host.tensorflow.is_none()
             && self.merges_faithfully(registry, &programs.iter().collect::<Vec<_>>())?
         {
@@ -163,10 +204,15 @@ impl Outside {
 
     /// Whether the tool makes the same of these programs in one module as of each in its own.
     fn merges_faithfully(&self, registry: &Registry, programs: &[&Ir]) -> Result<bool> {
-        let batch = Batch { subject: self, registry, deadline: None };
-        let Some(merged) = batch.merged(programs)? else { return Ok(false) };
-        let is_same = |(answer, merged): (Option<Answer>, Ir)| matches!(answer, Some(Answer::Module(ir)) if ir.print(PrintOptions::GENERIC) == merged.print(PrintOptions::GENERIC));
-        Ok(batch.first_answers(programs)?.into_iter().zip(merged).all(is_same))
+        // A few batches, as any one may have a program that the tool refuses or dies on.
+        let batch = self.probe_batch(registry);
+        for programs in programs.chunks(programs.len().div_ceil(3)) {
+            if let Some(merged) = batch.merged(programs)? {
+                let is_same = |(answer, merged): (Answer, Ir)| matches!(answer, Answer::Module(ir) if ir.print(PrintOptions::GENERIC) == merged.print(PrintOptions::GENERIC));
+                return Ok(batch.answers(programs)?.into_iter().zip(merged).all(is_same));
+            }
+        }
+        Ok(false)
     }
 }
 

@@ -41,7 +41,7 @@ pub(super) enum Meaning {
 }
 
 /// A message without the numbers and types that differ from program to program.
-fn normalized(message: &str) -> String {
+pub(super) fn normalized(message: &str) -> String {
     let mut text = String::new();
     for (index, piece) in message.trim().split('\'').enumerate() {
         // Quoted op names stay; quoted types go.
@@ -138,10 +138,11 @@ impl Outside {
                 Failure { expected: expected.to_owned(), ..Failure::without_input(kind, &message) };
             Outcome::of(failure.into(), || message)
         };
-        let mut is_changed = false;
+        let (mut is_changed, mut behaviour) = (false, 0);
         let outcome = match answer {
             Answer::Module(new) => {
                 is_changed = !modules::is_unchanged(&program.ir, &new);
+                behaviour = modules::difference(&program.ir, &new);
                 judge_module(checker, program, &new)
             }
             Answer::Error(message) => match self.meaning_of(batch, &program.ir, &message)? {
@@ -167,11 +168,13 @@ impl Outside {
             },
             Answer::Crash(site) => failed(Kind::Crash, "an answer", site),
             Answer::Hang(how) => failed(Kind::Hang, "an answer", how.to_owned()),
-            Answer::Unsent => {
-                Outcome::Inconclusive("the time was up before it was sent".to_owned())
-            }
         };
-        Ok(Checked { is_changed: is_changed || outcome.fault().is_some(), outcome, rewrites: 0 })
+        Ok(Checked {
+            is_changed: is_changed || outcome.fault().is_some(),
+            outcome,
+            rewrites: 0,
+            behaviour,
+        })
     }
 
     fn meaning_of(&self, batch: &Batch, program: &Ir, message: &str) -> Result<Meaning> {
@@ -179,10 +182,14 @@ impl Outside {
         if let Some(&meaning) = known().get(message) {
             return Ok(meaning);
         }
-        let listed = VERIFIER_MESSAGES
-            .iter()
-            .find(|(words, _)| message.contains(words))
-            .map(|entry| entry.1);
+        // Alone, a tool may say more than it does in a batch.
+        let full = if let Answer::Error(full) = batch.alone(program, &[])? {
+            full
+        } else {
+            return Ok(Meaning::Refusal);
+        };
+        let listed =
+            VERIFIER_MESSAGES.iter().find(|(words, _)| full.contains(words)).map(|entry| entry.1);
         let is_taken = |subject: &Self, flags: &[&str]| {
             Ok::<_, crate::Error>(
                 subject.send(&batch.text(program), flags, self.host.timeout)?.succeeded(),

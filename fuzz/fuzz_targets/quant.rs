@@ -1,0 +1,7 @@
+//! The passes that suit quantized programs.
+
+#![cfg_attr(not(test), no_main)]
+
+use passfuzz::{Toolkit, targets};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| targets::run(Toolkit::builtin, "quant", bytes));

@@ -1,0 +1,176 @@
+//! `--seeds DIR`: the user's own tests as the first programs, and their mutants as the rest.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use passfuzz_engine::ir::{Context, Ir};
+use passfuzz_engine::text::{self, ParseOptions};
+use passfuzz_generate::{Choices, Editor, Program};
+use rustc_hash::FxHashSet;
+
+use super::summary::tally;
+use crate::error::bail;
+use crate::source::{files_in, is_mlir};
+use crate::{Campaign, Checked, Checker, Outcome, Result, Source, Subject, Toolkit};
+
+/// How many mutants are kept to mutate further, and how many behaviours are remembered.
+const MOST_MUTANTS: usize = 2048;
+const MOST_BEHAVIOURS: usize = 1 << 16;
+
+const INPUTS: usize = 8;
+
+/// The budget for finding out whether a mutant ends.
+const FUEL: u64 = 50_000;
+
+/// A mutant is not kept once it has this many more ops than the largest seed.
+const MOST_GROWTH: usize = 200;
+
+/// Programs are kept as text, since each batch has a context of its own.
+pub(crate) struct Seeds {
+    originals: Vec<String>,
+    most_ops: usize,
+    /// How many files or parts were passed over, by reason.
+    pub skipped: BTreeMap<String, u64>,
+    pool: Mutex<Pool>,
+}
+
+#[derive(Default)]
+struct Pool {
+    mutants: Vec<String>,
+    behaviours: FxHashSet<u64>,
+}
+
+impl Seeds {
+    pub fn load(campaign: &Campaign, folder: &Path) -> Result<Self> {
+        let mut seeds = Self {
+            originals: Vec::new(),
+            most_ops: 0,
+            skipped: BTreeMap::new(),
+            pool: Mutex::default(),
+        };
+        let mut checker = Checker::new(campaign.toolkit, campaign.options);
+        for path in files_in(&[folder.to_owned()], is_mlir)? {
+            let Ok(source) = Source::read(&path) else {
+                tally(&mut seeds.skipped, "it cannot be read as text", 1);
+                continue;
+            };
+            for part in source.parts(true) {
+                match load_part(campaign, &mut checker, &source.text[part])? {
+                    Ok(ir) => {
+                        seeds.most_ops = seeds.most_ops.max(ir.op_slots());
+                        seeds.originals.push(ir.to_string());
+                    }
+                    Err(reason) => tally(&mut seeds.skipped, &reason, 1),
+                }
+            }
+        }
+        if seeds.originals.is_empty() {
+            let reasons: String = seeds
+                .skipped
+                .iter()
+                .map(|(reason, count)| format!("\n{count:>8} skipped: {reason}"))
+                .collect();
+            bail!("{} has no .mlir test that can be run{reasons}", folder.display());
+        }
+        Ok(seeds)
+    }
+
+    fn pool(&self) -> MutexGuard<'_, Pool> {
+        self.pool.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn parse(toolkit: &Toolkit, text: &str, context: &Context) -> Option<Program> {
+        let options = ParseOptions { context: Some(context.clone()), ..ParseOptions::default() };
+        let ir = text::parse_with(&toolkit.registry, text, 0..text.len(), &options).ok()?;
+        Some(Program { inputs: toolkit.inputs_for(&[&ir], INPUTS), ir })
+    }
+
+    fn random(
+        &self,
+        toolkit: &Toolkit,
+        choices: &mut Choices,
+        context: &Context,
+    ) -> Option<Program> {
+        let pool = self.pool();
+        let texts = if pool.mutants.is_empty() || choices.chance(35) {
+            &self.originals
+        } else {
+            &pool.mutants
+        };
+        let text = texts[choices.below(texts.len())].clone();
+        drop(pool);
+        Self::parse(toolkit, &text, context)
+    }
+
+    /// Seed `index`, or past the seeds a mutant, which may take in code of another or of `generated`.
+    pub fn program(
+        &self,
+        toolkit: &Toolkit,
+        index: u64,
+        choices: &mut Choices,
+        generated: &Program,
+    ) -> Option<Program> {
+        let context = generated.ir.context();
+        if let Some(text) = self.originals.get(index as usize) {
+            return Self::parse(toolkit, text, context);
+        }
+        let mut program = self.random(toolkit, choices, context)?;
+        let other = choices.chance(50).then(|| self.random(toolkit, choices, context)).flatten();
+        for _ in 0..choices.between(1, 4) {
+            let editor = Editor::new(&toolkit.registry, &toolkit.semantics, &program, FUEL);
+            program = editor
+                .mutate(&program, other.as_ref().unwrap_or(generated), choices)
+                .unwrap_or(program);
+        }
+        Some(Program { inputs: toolkit.inputs_for(&[&program.ir], INPUTS), ..program })
+    }
+
+    /// Keeps a program that made the subject do something new, and do it right.
+    pub fn learn(&self, program: &Program, checked: &Checked) {
+        let mut pool = self.pool();
+        if pool.behaviours.len() == MOST_BEHAVIOURS {
+            pool.behaviours.clear();
+        }
+        let is_small = program.ir.all_ops().nth(self.most_ops + MOST_GROWTH).is_none();
+        if matches!(checked.outcome, Outcome::Clean)
+            && is_small
+            && pool.behaviours.insert(checked.behaviour)
+        {
+            if pool.mutants.len() == MOST_MUTANTS {
+                pool.mutants.swap_remove(checked.behaviour as usize % MOST_MUTANTS);
+            }
+            pool.mutants.push(program.ir.to_string());
+        }
+    }
+}
+
+/// The module in one part of a test file, or why it is of no use.
+fn load_part(
+    campaign: &Campaign,
+    checker: &mut Checker,
+    part: &str,
+) -> Result<std::result::Result<Ir, String>> {
+    let toolkit = campaign.toolkit;
+    if part.contains("expected-error") {
+        return Ok(Err("it expects an error".to_owned()));
+    }
+    let mut parsed = text::parse(&toolkit.registry, part);
+    if let Some(outside) =
+        campaign.subject.as_ref().and_then(Subject::as_outside).filter(|_| parsed.is_err())
+    {
+        parsed = outside
+            .to_generic(part)?
+            .map_or(parsed, |generic| text::parse(&toolkit.registry, &generic));
+    }
+    let ir = match parsed.map(|ir| (passfuzz_engine::verify(&ir), ir)) {
+        Err(_) => return Ok(Err("we cannot parse it".to_owned())),
+        Ok((Err(_), _)) => return Ok(Err("it does not verify".to_owned())),
+        Ok((Ok(()), ir)) => ir,
+    };
+    let program = Program { inputs: toolkit.inputs_for(&[&ir], INPUTS), ir };
+    Ok(match Outcome::of(checker.compare(&program, &program.ir), String::new) {
+        Outcome::Inconclusive(reason) => Err(reason),
+        _ => Ok(program.ir),
+    })
+}
