@@ -46,3 +46,42 @@ pub fn passfuzz(folder: impl AsRef<Path>, line: &str) -> Ran {
 pub fn data(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(path)
 }
+
+/// A path from the root of the workspace.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// A scratch folder with these files in it.
+pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, contents) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, contents).unwrap();
+    }
+    folder
+}
+
+/// The files with this extension in a folder, at any depth, in order.
+pub fn files(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
+    let paths = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.into_path());
+    paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
+}
+
+/// Polls until `condition` holds, for at most a minute.
+#[track_caller]
+pub fn wait_until(condition: impl Fn() -> bool) {
+    let holds = (0..3000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        condition()
+    });
+    assert!(holds, "waited in vain");
+}
+
+/// Flags for a campaign whose one bug is soon found.
+pub const FAULTY: &str = "--pipeline loop-invariant-code-motion --disable-guard licm.may-trap";
