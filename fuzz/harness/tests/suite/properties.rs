@@ -86,8 +86,8 @@ fn every_op_has_semantics_and_a_way_to_be_generated() {
         let ir = passfuzz::engine::text::parse(&toolkit.registry, &generated[part]).unwrap();
         seen.extend(ir.all_ops().map(|op| ir.def(op).name));
     }
-    let names = |keep: &dyn Fn(&'static _) -> bool| {
-        toolkit.registry.ops().filter(|def| keep(def)).map(|def| def.name).collect::<Vec<_>>()
+    let names = |keep: &dyn Fn(&'static passfuzz::engine::define::OpDef) -> bool| {
+        toolkit.registry.ops().filter(|&def| keep(def)).map(|def| def.name).collect::<Vec<_>>()
     };
     assert_eq!(names(&|def| !toolkit.semantics.covers(def)), [""; 0], "these have no semantics");
     assert_eq!(names(&|def| !seen.contains(def.name)), NOT_GENERATED, "these are never generated");
