@@ -10,33 +10,43 @@ use crate::analysis::{Dominance, SymbolTable};
 use crate::define::{
     Arity, Port, RegionKind, RegionSpec, Rule, Traits, Verified, port_range, variable_length,
 };
-use crate::ir::{Block, Ir, Op, Region, Type};
+use crate::ir::{Block, Ir, Op, Region, Type, Value};
 use crate::{Diagnostic, Violation, ensure};
 
 /// Checks every rule, and reports the first that is broken.
 pub fn verify(ir: &Ir) -> Result<(), Diagnostic> {
-    verify_structure(ir)?;
-    verify_dominance(ir)
+    let mut walk = Walk { checks_dominance: true, ..Walk::default() };
+    verify_op(ir, ir.root(), &mut walk)?;
+    walk.misplaced_use.map_or(Ok(()), Err)
 }
 
 /// Checks every rule but dominance and order, which the oracle judges by its own means.
 pub fn verify_structure(ir: &Ir) -> Result<(), Diagnostic> {
-    verify_op(ir, ir.root(), &mut Vec::new())
+    verify_op(ir, ir.root(), &mut Walk::default())
 }
 
-/// `symbol_users` collects the ops that wait for the symbol table around them.
-fn verify_op(ir: &Ir, op: Op, symbol_users: &mut Vec<Op>) -> Result<(), Diagnostic> {
+#[derive(Default)]
+struct Walk {
+    /// The ops that wait for the symbol table around them.
+    symbol_users: Vec<Op>,
+    /// If so, each isolated op is checked right after its structure, while it is still in the cache.
+    checks_dominance: bool,
+    /// It is reported last, as a broken structure may be its cause.
+    misplaced_use: Option<Diagnostic>,
+}
+
+fn verify_op(ir: &Ir, op: Op, walk: &mut Walk) -> Result<(), Diagnostic> {
     let def = ir.def(op);
     let at_op = |message| ir.error(op, message);
     if !def.traits.contains(Traits::UNKNOWN) {
         verify_declared(ir, op).map_err(at_op)?;
     }
     verify_successors(ir, op).map_err(at_op)?;
-    let outer_users = symbol_users.len();
+    let outer_users = walk.symbol_users.len();
     for &region in ir.regions(op) {
         for block in ir.blocks(region) {
             for inner in ir.ops(block) {
-                verify_op(ir, inner, symbol_users)?;
+                verify_op(ir, inner, walk)?;
             }
         }
     }
@@ -48,13 +58,19 @@ fn verify_op(ir: &Ir, op: Op, symbol_users: &mut Vec<Op>) -> Result<(), Diagnost
         if let Some(op) = symbols.duplicate() {
             return Err(ir.error(op, "redefines a symbol"));
         }
-        for user in symbol_users.drain(outer_users..) {
+        for user in walk.symbol_users.drain(outer_users..) {
             let verified = ir.def(user).verify_symbols.map(|verify| verify(ir, user, &symbols));
             verified.transpose().map_err(|message| ir.error(user, message))?;
         }
     }
     if def.verify_symbols.is_some() {
-        symbol_users.push(op);
+        walk.symbol_users.push(op);
+    }
+    if def.traits.contains(Traits::ISOLATED)
+        && walk.checks_dominance
+        && walk.misplaced_use.is_none()
+    {
+        walk.misplaced_use = verify_dominance(ir, op, &mut Dominance::default()).err();
     }
     Ok(())
 }
@@ -62,10 +78,12 @@ fn verify_op(ir: &Ir, op: Op, symbol_users: &mut Vec<Op>) -> Result<(), Diagnost
 fn verify_declared(ir: &Ir, op: Op) -> Verified {
     let def = ir.def(op);
     for (spec, value) in def.attrs.iter().zip(ir.properties(op)) {
-        let (name, kind) = (spec.name, spec.kind);
-        ensure!(value.is_some() || !spec.is_required, "requires attribute '{name}'");
-        let fits = value.is_none_or(|value| kind.accepts(ir, value));
-        ensure!(fits, "attribute '{name}' must be {}", kind.describe());
+        let Some(value) = *value else {
+            ensure!(!spec.is_required, "requires attribute '{}'", spec.name);
+            continue;
+        };
+        let fits = spec.kind.accepts(ir, value);
+        ensure!(fits, "attribute '{}' must be {}", spec.name, spec.kind.describe());
     }
     let (operands, results) = (ir.own_operands(op), ir.results(op));
     let operand = |index| operands.get(index).map(|&value| ir.type_of(value));
@@ -93,6 +111,9 @@ fn verify_declared(ir: &Ir, op: Op) -> Verified {
     );
 
     let regions = ir.regions(op);
+    if regions.is_empty() && def.regions.is_empty() {
+        return Ok(());
+    }
     let least = def.regions.iter().filter(|spec| !spec.is_repeated).count();
     ensure!(regions.len() >= least, "requires {least} regions, but has {}", regions.len());
     for (index, &region) in regions.iter().enumerate() {
@@ -102,7 +123,7 @@ fn verify_declared(ir: &Ir, op: Op) -> Verified {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn verify_ports(
     ir: &Ir,
     role: &str,
@@ -117,25 +138,25 @@ fn verify_ports(
     for port in ports {
         for _ in 0..if port.arity == Arity::One { 1 } else { variable } {
             let Some(ty) = type_at(index) else { break };
-            let wanted = match port.rule {
-                Rule::Is(constraint) if (constraint.test)(ir, ty) => None,
-                Rule::Is(constraint) => Some(constraint.what.to_owned()),
-                rule => match implied(rule) {
-                    Some(wanted) if wanted == ty => None,
-                    Some(wanted) => Some(format!("'{}'", ir.show_type(wanted))),
-                    None => Some("of a type that the rest of the op determines".to_owned()),
-                },
+            let fits = match port.rule {
+                Rule::Is(constraint) => (constraint.test)(ir, ty),
+                rule => implied(rule) == Some(ty),
             };
-            if let Some(wanted) = wanted {
-                return Err(format!(
-                    "{role} #{index} must be {wanted}, but got '{}'",
-                    ir.show_type(ty)
-                ));
-            }
+            ensure!(fits, "{role} #{index} {}", misfit(ir, port.rule, implied(port.rule), ty));
             index += 1;
         }
     }
     Ok(())
+}
+
+#[cold]
+fn misfit(ir: &Ir, rule: Rule, implied: Option<Type>, found: Type) -> String {
+    let wanted = match (rule, implied) {
+        (Rule::Is(constraint), _) => constraint.what.to_owned(),
+        (_, Some(wanted)) => format!("'{}'", ir.show_type(wanted)),
+        (_, None) => "of a type that the rest of the op determines".to_owned(),
+    };
+    format!("must be {wanted}, but got '{}'", ir.show_type(found))
 }
 
 fn verify_region(ir: &Ir, region: Region, spec: &RegionSpec) -> Verified {
@@ -178,34 +199,52 @@ fn verify_successors(ir: &Ir, op: Op) -> Verified {
     Ok(())
 }
 
-fn verify_dominance(ir: &Ir) -> Result<(), Diagnostic> {
-    let dominance = Dominance::of(ir, ir.root());
-    // As in MLIR, code that cannot be reached may use any value in scope.
-    let is_checked = |block: Block| dominance.is_reachable(block);
-    for op in ir.all_ops() {
-        for (index, &value) in ir.operands(op).iter().enumerate() {
-            if dominance.dominates(ir, value, op) {
-                continue;
-            }
-            let home = ir.defining_block(value);
-            let in_scope = dominance.visible_ancestor(ir, value, op).is_some();
-            if in_scope && !ir.parent_block(op).is_some_and(is_checked) {
-                continue;
-            }
-            let kind = home.and_then(|block| ir.parent_region(block)).map(|r| ir.region_kind(r));
-            let (violation, problem) = match kind {
-                Some(RegionKind::SortedGraph) if in_scope => {
-                    (Violation::Order, "is defined below this use, in a graph that must be sorted")
+/// Checks the uses inside `owner`, short of those inside isolated ops.
+fn verify_dominance(ir: &Ir, owner: Op, dominance: &mut Dominance) -> Result<(), Diagnostic> {
+    for &region in ir.regions(owner) {
+        dominance.add_region(ir, region);
+        for block in ir.blocks(region) {
+            for op in ir.ops(block) {
+                for (index, &value) in ir.operands(op).iter().enumerate() {
+                    let is_above = |maker| ir.is_before(maker, op);
+                    let is_local = ir.defining_block(value) == Some(block);
+                    if !(is_local && ir.defining_op(value).is_none_or(is_above)) {
+                        verify_use(ir, dominance, block, op, index)?;
+                    }
                 }
-                _ => (Violation::Dominance, "does not dominate this use"),
-            };
-            return Err(Diagnostic {
-                violation,
-                ..ir.error(op, format!("operand #{index} {problem}"))
-            });
+                if !ir.regions(op).is_empty() && !ir.has_trait(op, Traits::ISOLATED) {
+                    verify_dominance(ir, op, dominance)?;
+                }
+            }
         }
     }
     Ok(())
+}
+
+fn verify_use(
+    ir: &Ir,
+    dominance: &Dominance,
+    block: Block,
+    op: Op,
+    index: usize,
+) -> Result<(), Diagnostic> {
+    let value = ir.operand(op, index);
+    if dominance.dominates(ir, value, op) {
+        return Ok(());
+    }
+    let in_scope = dominance.visible_ancestor(ir, value, op).is_some();
+    // As in MLIR, code that cannot be reached may use any value in scope.
+    if in_scope && !dominance.is_reachable(block) {
+        return Ok(());
+    }
+    let home = ir.defining_block(value).and_then(|block| ir.parent_region(block));
+    let (violation, problem) = match home.map(|region| ir.region_kind(region)) {
+        Some(RegionKind::SortedGraph) if in_scope => {
+            (Violation::Order, "is defined below this use, in a graph that must be sorted")
+        }
+        _ => (Violation::Dominance, "does not dominate this use"),
+    };
+    Err(Diagnostic { violation, ..ir.error(op, format!("operand #{index} {problem}")) })
 }
 
 /// Helpers for the verifiers of ops.
@@ -224,14 +263,32 @@ impl Ir {
         Ok(())
     }
 
+    /// Checks that `values` are of the types `wanted`.
+    pub fn expect_value_types(
+        &self,
+        what: impl std::fmt::Display,
+        values: impl Iterator<Item = Value> + Clone,
+        wanted: impl Iterator<Item = Type> + Clone,
+    ) -> Verified {
+        let found = values.map(|value| self.type_of(value));
+        if found.clone().eq(wanted.clone()) {
+            return Ok(());
+        }
+        self.expect_types(what, &found.collect::<Vec<_>>(), &wanted.collect::<Vec<_>>())
+    }
+
     /// Checks that `found` have the types of `wanted`.
     pub fn expect_same_types(
         &self,
         what: impl std::fmt::Display,
-        found: &[crate::ir::Value],
-        wanted: &[crate::ir::Value],
+        found: &[Value],
+        wanted: &[Value],
     ) -> Verified {
-        self.expect_types(what, &self.types_of(found), &self.types_of(wanted))
+        self.expect_value_types(
+            what,
+            found.iter().copied(),
+            wanted.iter().map(|&value| self.type_of(value)),
+        )
     }
 
     /// Checks that `op` is directly inside one of `parents`.

@@ -48,6 +48,8 @@ pub struct State {
     pub longest_loop: Option<u128>,
     /// One slot for each value of the module. Dominance makes sure that stale ones are not read.
     values: Vec<Val>,
+    /// Holds values on their way from one list of slots to another.
+    in_transit: Vec<Val>,
     active_functions: Vec<Op>,
     depth: u32,
     symbol_tables: Vec<(Op, SymbolTable)>,
@@ -98,7 +100,7 @@ impl<'a> Machine<'a> {
         &self.state.values[value.index()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, value: Value, val: Val) {
         self.state.values[value.index()] = val;
     }
@@ -125,7 +127,13 @@ impl<'a> Machine<'a> {
         match *sources {
             [] => {}
             [only] => self.set_all(targets, [self.get(only).clone()]),
-            _ => self.set_all(targets, self.get_all(sources)),
+            _ => {
+                let State { values, in_transit, .. } = &mut *self.state;
+                in_transit.extend(sources.iter().map(|source| values[source.index()].clone()));
+                for (target, val) in targets.into_iter().zip(in_transit.drain(..)) {
+                    values[target.index()] = val;
+                }
+            }
         }
     }
 
@@ -135,7 +143,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Sets the first result of `op`.
-    #[inline]
+    #[inline(always)]
     pub fn give(&mut self, op: Op, val: Val) -> Step {
         self.set(self.ir.result(op, 0), val);
         Ok(())

@@ -82,7 +82,8 @@ impl Dominance {
         dominance
     }
 
-    fn add_region(&mut self, ir: &Ir, region: Region) {
+    /// Adds the tree of one more region.
+    pub fn add_region(&mut self, ir: &Ir, region: Region) {
         if ir.blocks(region).nth(1).is_none() {
             return;
         }

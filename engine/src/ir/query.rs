@@ -61,6 +61,9 @@ impl Ir {
     /// The operands that are not passed to a successor.
     #[inline]
     pub fn own_operands(&self, op: Op) -> &[Value] {
+        if self.ops[op].edges.is_empty() {
+            return self.operands(op);
+        }
         let passed: usize = self.successor_edges(op).map(|(_, count)| count).sum();
         &self.operands(op)[..self.operands(op).len() - passed]
     }

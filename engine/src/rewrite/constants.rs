@@ -1,6 +1,7 @@
 //! Making, merging and hoisting constants. None leaves an isolated op or enters a graph region.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Site;
 use crate::prelude::*;
@@ -16,9 +17,11 @@ pub(super) fn fold(rewriter: &mut Rewriter, op: Op) -> Option<&'static Site> {
     Some(folder.step)
 }
 
-fn folded_states(rewriter: &Rewriter, op: Op, folder: &Folder) -> Option<Vec<OpState>> {
-    let operands = rewriter.operands(op).iter().map(|&value| rewriter.constant(value));
-    let operands: List<Attr> = operands.collect::<Option<_>>()?;
+fn folded_states(rewriter: &Rewriter, op: Op, folder: &Folder) -> Option<SmallVec<[OpState; 1]>> {
+    let mut operands = List::new();
+    for &value in rewriter.operands(op) {
+        operands.push(rewriter.constant(value)?);
+    }
     rewriter.parent_block(op).filter(|&block| rewriter.is_sequential(block))?;
     let folded = (folder.fold)(rewriter, op, &operands)?;
     let describe = |(value, result)| {
@@ -51,8 +54,9 @@ impl ConstantPool {
     /// Starts afresh from `ops`, which are in order, and leaves one of each constant among them at
     /// the top of its home.
     pub(super) fn gather(&mut self, rewriter: &mut Rewriter, ops: &[Op]) -> PassResult {
-        self.0.shrink_to(ops.len());
         self.0.clear();
+        self.0.shrink_to(ops.len());
+        self.0.reserve(ops.len() / 8);
         let mut last_placed = FxHashMap::<Block, Op>::default();
         for &op in ops {
             let Some(home) = self.merge(rewriter, op) else { continue };

@@ -1,5 +1,6 @@
 //! Erasing ops that nothing needs.
 
+use super::Site;
 use crate::analysis::is_removable;
 use crate::prelude::*;
 
@@ -7,7 +8,7 @@ use crate::prelude::*;
 pub(super) fn is_dispensable(rewriter: &Rewriter, op: Op) -> bool {
     let is_structural = rewriter.has_trait(op, Traits::TERMINATOR)
         || rewriter.successors(op).len() > 0
-        || rewriter.symbol_name(op).is_some();
+        || rewriter.results(op).is_empty() && rewriter.symbol_name(op).is_some();
     !is_structural
         && guard!(
             rewriter,
@@ -53,6 +54,8 @@ fn is_last_link(ir: &Ir, op: Op, value: Value) -> bool {
     })
 }
 
+static ERASE: &Site = step!("dce.erase", "erases ops whose results are not used");
+
 /// If `op` is dead, erases it and the ops that only it kept alive, in a step of the group `dce`.
 #[inline]
 pub fn erase_if_dead(rewriter: &mut Rewriter, op: Op) -> Result<bool, PassError> {
@@ -60,7 +63,17 @@ pub fn erase_if_dead(rewriter: &mut Rewriter, op: Op) -> Result<bool, PassError>
         return Ok(false);
     }
     erase_with_producers(rewriter, op);
-    rewriter.commit(step!("dce.erase", "erases ops whose results are not used")).map(|()| true)
+    rewriter.commit(ERASE).map(|()| true)
+}
+
+/// Erases those of `ops` that are dead, in one step.
+pub(super) fn erase_all_dead(rewriter: &mut Rewriter, ops: &[Op]) -> PassResult {
+    for &op in ops.iter().rev() {
+        if rewriter.is_attached(op) && is_dead(rewriter, op) {
+            erase_with_producers(rewriter, op);
+        }
+    }
+    rewriter.commit_if_edited(ERASE)
 }
 
 fn erase_with_producers(rewriter: &mut Rewriter, op: Op) {

@@ -1,14 +1,14 @@
 //! Applies patterns until none is left to apply.
 //!
-//! Each isolated op is handled on its own, in rounds. A round tidies blocks and constants, visits
-//! every op from the top, and revisits those that the rewriter's journal names. The round that
+//! Each isolated op is handled on its own, in rounds. A round tidies blocks, dead ops and constants,
+//! visits every op from the top, and revisits those that the rewriter's journal names. The round that
 //! rewrites nothing is the last.
 
 use std::collections::VecDeque;
 
 use super::blocks::{self, BlockRanks};
 use super::constants::{ConstantPool, fold};
-use super::dead::may_drop_inputs;
+use super::dead::{erase_all_dead, may_drop_inputs};
 use super::{Site, erase_if_dead};
 use crate::analysis::reverse_post_order;
 use crate::prelude::*;
@@ -43,12 +43,24 @@ impl<'a> Greedy<'a> {
 
     /// Rewrites the ops inside `scope`, and warns if they do not settle.
     pub fn run(&self, rewriter: &mut Rewriter, scope: Op) -> PassResult {
-        let (worklist, ranks, constants) = Default::default();
+        let Tables { worklist, ranks } = std::mem::take(&mut rewriter.greedy_tables);
+        let constants = ConstantPool::default();
         let mut driver = Driver { config: self, worklist, ranks, constants, has_graph: false };
         let result = driver.settle(rewriter, scope);
+        if result.is_ok() {
+            rewriter.greedy_tables = Tables { worklist: driver.worklist, ranks: driver.ranks };
+        }
         rewriter.keep_journal(false);
         result
     }
+}
+
+/// The tables that are as large as the module. The rewriter keeps them from run to run, or a run on
+/// each of many functions would take quadratic time.
+#[derive(Default)]
+pub(super) struct Tables {
+    worklist: Worklist,
+    ranks: BlockRanks,
 }
 
 #[derive(Default)]
@@ -57,13 +69,13 @@ struct Worklist {
     /// Ops with regions. Looking at one may take as long as its body is, so they wait until the
     /// edits inside have died down.
     deferred: VecDeque<Op>,
-    is_listed: EntitySet<Op>,
+    is_listed: SecondaryMap<Op, bool>,
 }
 
 impl Worklist {
     #[inline]
     fn push(&mut self, ir: &Ir, op: Op) {
-        if ir.is_attached(op) && self.is_listed.insert(op) {
+        if ir.is_attached(op) && !std::mem::replace(&mut self.is_listed[op], true) {
             if ir.regions(op).is_empty() {
                 self.urgent.push(op);
             } else {
@@ -75,7 +87,7 @@ impl Worklist {
     #[inline]
     fn pop(&mut self) -> Option<Op> {
         let op = self.urgent.pop().or_else(|| self.deferred.pop_front())?;
-        self.is_listed.remove(op);
+        self.is_listed[op] = false;
         Some(op)
     }
 }
@@ -157,6 +169,7 @@ impl Driver<'_> {
                 blocks::simplify_region(rewriter, region, &mut self.ranks)?;
             }
         }
+        erase_all_dead(rewriter, &contents.ops)?;
         if self.config.folds { self.constants.gather(rewriter, &contents.ops) } else { Ok(()) }
     }
 
@@ -169,7 +182,7 @@ impl Driver<'_> {
     ) -> Result<bool, PassError> {
         let limit = rewriter.steps() + STEPS_PER_OP * (ops.len() as u64 + STEPS_PER_OP);
         ops.reverse();
-        ops.iter().for_each(|&op| _ = self.worklist.is_listed.insert(op));
+        ops.iter().for_each(|&op| self.worklist.is_listed[op] = true);
         self.worklist.urgent = ops;
         rewriter.keep_journal(true);
         while let Some(op) = self.worklist.pop() {
@@ -208,7 +221,9 @@ impl Driver<'_> {
 
     /// Applies the first rewrite that fits `op`.
     fn visit(&mut self, rewriter: &mut Rewriter, op: Op) -> PassResult {
-        if erase_if_dead(rewriter, op)? {
+        // The next round erases all unused constants in one step.
+        let is_pooled = self.config.folds && rewriter.has_trait(op, Traits::CONSTANT);
+        if is_pooled && !rewriter.has_used_results(op) || erase_if_dead(rewriter, op)? {
             return Ok(());
         }
         let mut targets = List::<Block>::new();
@@ -241,15 +256,15 @@ impl Driver<'_> {
         }
         let def = rewriter.def(op);
         let own = self.config.patterns.iter().copied().flatten();
-        let registered = rewriter.registry().patterns().get(def);
-        let registered = registered.filter(|_| self.config.canonicalizes).into_iter().flatten();
-        for pattern in own.filter(|pattern| pattern.roots.contains(&def)).chain(registered.copied())
-        {
-            if (pattern.apply)(rewriter, op).is_some() {
-                return Some(pattern.step);
-            }
-            assert!(!rewriter.has_uncommitted_edits(), "{:?} declined after an edit", pattern.step);
-        }
-        None
+        let registered =
+            rewriter.registry().patterns().get(def).filter(|_| self.config.canonicalizes);
+        let mut apply = |pattern: &Pattern| {
+            let step = (pattern.apply)(rewriter, op).map(|()| pattern.step);
+            let is_sound = step.is_some() || !rewriter.has_uncommitted_edits();
+            assert!(is_sound, "{:?} declined after an edit", pattern.step);
+            step
+        };
+        let applied = own.filter(|pattern| pattern.roots.contains(&def)).find_map(&mut apply);
+        applied.or_else(|| registered?.iter().copied().find_map(apply))
     }
 }

@@ -39,6 +39,7 @@ pub struct Rewriter<'a> {
     observer: &'a mut dyn Observer,
     committed_revision: u64,
     steps: u64,
+    pub(super) greedy_tables: super::greedy::Tables,
 }
 
 /// Passes edits on to the [`Ir`]. `DerefMut` would do the same, but would not let an argument read
@@ -62,7 +63,15 @@ impl<'a> Rewriter<'a> {
     ) -> Self {
         // A driver that panicked may have left its journal behind.
         ir.journal = None;
-        Self { committed_revision: ir.revision(), ir, registry, coverage, observer, steps: 0 }
+        Self {
+            committed_revision: ir.revision(),
+            ir,
+            registry,
+            coverage,
+            observer,
+            steps: 0,
+            greedy_tables: Default::default(),
+        }
     }
 
     pub fn registry(&self) -> &'a Registry {

@@ -29,6 +29,7 @@ ops! {
         .speculatable(|_, _| false)
         .verify(verify_switch)
         .generic_form(syntax::GENERIC_SWITCH)
+        .custom_if(syntax::has_plain_default)
         .syntax(syntax::parse_switch, syntax::print_switch);
     ASSERT = OpDef::new("cf.assert", "fails unless a condition holds")
         .operands(CONDITION)

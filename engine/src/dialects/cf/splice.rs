@@ -9,7 +9,7 @@ pub fn jump(target: Block, arguments: &[Value]) -> OpState {
     OpState::new(&BR).successor(target, arguments)
 }
 
-/// Gives `Some(())` if the region around `op` may have more blocks. Its guard is of the group `cf`.
+/// Gives `Some(())` if the region around `op` may have more blocks. Its group is `splice`.
 #[must_use]
 pub fn may_split(rewriter: &Rewriter, op: Op) -> Option<()> {
     let block = rewriter.parent_block(op).filter(|&block| rewriter.is_sequential(block))?;
@@ -17,7 +17,7 @@ pub fn may_split(rewriter: &Rewriter, op: Op) -> Option<()> {
     let takes_blocks = specs.iter().all(|spec| !spec.is_single_block);
     guard!(
         rewriter,
-        "cf.region-takes-blocks",
+        "splice.region-takes-blocks",
         "a block is split only in a region that may have several",
         takes_blocks
     )

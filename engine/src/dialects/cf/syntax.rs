@@ -84,6 +84,12 @@ pub(super) fn parse_switch(parser: &mut Parser, state: &mut OpState) -> ParseRes
     parser.attr_dict(state)
 }
 
+/// MLIR's custom syntax cannot pass a value such as `%x#1` to the default successor.
+pub(super) fn has_plain_default(ir: &Ir, op: Op) -> bool {
+    let makers = ir.successor(op, 0).1.iter().map(|&value| ir.defining_op(value));
+    makers.flatten().all(|maker| ir.results(maker).len() == 1)
+}
+
 pub(super) fn print_switch(printer: &mut Printer, op: Op) {
     let ir = printer.ir();
     printer.text(" ").typed_values(ir.own_operands(op)).text(", [");

@@ -103,7 +103,8 @@ fn verify_return(ir: &Ir, op: Op) -> Verified {
     ir.expect_parent(op, &[&FUNC])?;
     let (_, results) =
         ir.parent_op(op).and_then(|function| ir.signature(function)).unwrap_or_default();
-    ir.expect_types("the function's results", &ir.operand_types(op), results)
+    let returned = ir.operands(op).iter().copied();
+    ir.expect_value_types("the function's results", returned, results.iter().copied())
 }
 
 fn referenced_type(ir: &Ir, op: Op, symbols: &SymbolTable, attr: &str) -> Result<Type, String> {
@@ -116,6 +117,10 @@ fn referenced_type(ir: &Ir, op: Op, symbols: &SymbolTable, attr: &str) -> Result
 
 fn verify_call(ir: &Ir, op: Op, arguments: &[Value], callee: Type) -> Verified {
     let (inputs, results) = ir.as_function_type(callee).ok_or("needs a function to call")?;
-    ir.expect_types("the callee's arguments", &ir.types_of(arguments), inputs)?;
-    ir.expect_types("the callee's results", &ir.result_types(op), results)
+    ir.expect_value_types(
+        "the callee's arguments",
+        arguments.iter().copied(),
+        inputs.iter().copied(),
+    )?;
+    ir.expect_value_types("the callee's results", ir.results(op), results.iter().copied())
 }

@@ -119,9 +119,11 @@ fn verify_yield(ir: &Ir, op: Op) -> Verified {
         return Ok(());
     };
     ir.expect_parent(op, &[&IF, &FOR, &WHILE, &INDEX_SWITCH, &EXECUTE_REGION])?;
-    let wanted =
-        if ir.is(parent, &WHILE) { ir.operand_types(parent) } else { ir.result_types(parent) };
-    ir.expect_types("the yielded values", &ir.operand_types(op), &wanted)
+    let (what, yielded) = ("the yielded values", ir.operands(op));
+    if ir.is(parent, &WHILE) {
+        return ir.expect_same_types(what, yielded, ir.operands(parent));
+    }
+    ir.expect_value_types(what, yielded.iter().copied(), ir.results(parent).map(|v| ir.type_of(v)))
 }
 
 fn verify_branches(ir: &Ir, op: Op) -> Verified {
@@ -145,8 +147,12 @@ fn verify_index_switch(ir: &Ir, op: Op) -> Verified {
     verify_branches(ir, op)
 }
 
+fn verify_results(ir: &Ir, op: Op, like: &[Value]) -> Verified {
+    ir.expect_value_types("results", ir.results(op), like.iter().map(|&value| ir.type_of(value)))
+}
+
 fn verify_for(ir: &Ir, op: Op) -> Verified {
-    ir.expect_types("results", &ir.result_types(op), &ir.operand_types(op)[FOR_BOUNDS..])?;
+    verify_results(ir, op, &ir.operands(op)[FOR_BOUNDS..])?;
     // The step has the counter's type, and stands right before the initial values.
     ir.expect_same_types(
         "block arguments",
@@ -164,5 +170,5 @@ fn verify_while(ir: &Ir, op: Op) -> Verified {
         ir.operands(op),
     )?;
     ir.expect_same_types("arguments of the body", ir.arguments(after), forwarded)?;
-    ir.expect_types("results", &ir.result_types(op), &ir.types_of(forwarded))
+    verify_results(ir, op, forwarded)
 }

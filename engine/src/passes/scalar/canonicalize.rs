@@ -9,7 +9,7 @@ pub(super) static PASS: Pass = Pass {
         default: "normal",
         choices: &["disabled", "normal"],
     }],
-    groups: &["dce", "greedy"],
+    groups: &["dce", "greedy", "splice"],
     uses_registered_rewrites: true,
     ..Pass::new("canonicalize", "folds constants, simplifies ops and erases dead code", run)
 };

@@ -2,7 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use smallvec::SmallVec;
 
 use crate::analysis::{Dominance, has_no_effects, is_removable};
 use crate::prelude::*;
@@ -42,7 +43,7 @@ struct Eliminator {
     /// Emptied tables, kept for their memory.
     spare_tables: Vec<Table>,
     /// The blocks that dominate or enclose the current one.
-    open_blocks: EntitySet<Block>,
+    open_blocks: FxHashSet<Block>,
     writes: u32,
 }
 
@@ -59,7 +60,7 @@ impl Eliminator {
                     pending.push(block);
                     pending.extend(dominance.children(block).iter().rev().copied());
                 } else {
-                    self.open_blocks.remove(block);
+                    self.open_blocks.remove(&block);
                 }
             }
         }
@@ -71,15 +72,15 @@ impl Eliminator {
         self.visit_regions(rewriter, op)?;
         let mut inner = std::mem::replace(&mut self.table, outer);
         // Clearing takes as long as the table once was, so one huge function must not set its size.
-        inner.latest.shrink_to(2 * inner.seen.len());
         inner.latest.clear();
+        inner.latest.shrink_to(4 * inner.seen.len());
         inner.seen.clear();
         self.spare_tables.push(inner);
         Ok(())
     }
 
     fn visit_block(&mut self, rewriter: &mut Rewriter, block: Block) -> PassResult {
-        for op in rewriter.ops(block).collect::<Vec<_>>() {
+        for op in rewriter.ops(block).collect::<SmallVec<[Op; 16]>>() {
             if !rewriter.is_attached(op) || erase_if_dead(rewriter, op)? {
                 continue;
             }
@@ -116,7 +117,7 @@ impl Eliminator {
 
     fn may_reuse(&self, rewriter: &Rewriter, twin: Seen, op: Op) -> Option<()> {
         let block = rewriter.parent_block(twin.op)?;
-        let dominates = self.open_blocks.contains(block);
+        let dominates = self.open_blocks.contains(&block);
         guard!(rewriter, "cse.dominates", "the op that stays dominates the other", dominates)?;
         if has_no_effects(rewriter, op) {
             return Some(());

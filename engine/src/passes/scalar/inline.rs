@@ -13,7 +13,7 @@ use crate::prelude::*;
 pub(super) static PASS: Pass = Pass {
     anchor: Some(&builtin::MODULE),
     options: &[PassOption { name: "max-callee-ops", default: "500", choices: &[] }],
-    groups: &["inline", "cf"],
+    groups: &["inline", "splice"],
     ..Pass::new("inline", "inlines calls that are not recursive", run)
 };
 

@@ -12,7 +12,6 @@ use crate::rewrite::erase_if_dead;
 
 pub(super) static PASS: Pass = Pass {
     groups: &["sccp", "dce"],
-    uses_registered_rewrites: true,
     ..Pass::new("sccp", "propagates constants through the code that can run", run)
 };
 

@@ -10,7 +10,7 @@ use crate::prelude::*;
 use crate::rewrite::Site;
 
 pub(super) static PASS: Pass = Pass {
-    groups: &["scf-to-cf", "cf"],
+    groups: &["scf-to-cf", "splice"],
     ..Pass::new("convert-scf-to-cf", "lowers scf ops to branches", run)
 };
 

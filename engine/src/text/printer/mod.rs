@@ -41,6 +41,8 @@ pub struct Printer<'a> {
     indent: usize,
     default_dialect: &'static str,
     value_names: SecondaryMap<Value, operation::ValueName>,
+    /// Names that are that of another value and a suffix.
+    derived_names: Vec<(Value, &'static str)>,
     block_names: SecondaryMap<Block, u32>,
     next_names: operation::Counters,
 }
@@ -57,6 +59,7 @@ impl<'a> Printer<'a> {
             indent: 0,
             default_dialect: "builtin",
             value_names: SecondaryMap::new(),
+            derived_names: Vec::new(),
             block_names: SecondaryMap::new(),
             next_names: operation::Counters::default(),
         }

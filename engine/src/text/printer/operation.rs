@@ -5,15 +5,20 @@ use crate::define::Traits;
 use crate::dialects::builtin;
 use crate::ir::{Block, Definition, EntityRef, Op, Region, Value};
 
+/// A number above two bits that tell its kind, as a large module has millions of these.
 #[derive(Clone, Copy, Default)]
-pub(super) enum ValueName {
-    /// Defined nowhere in scope, which only happens in an invalid module.
-    #[default]
-    Missing,
-    Numbered(u32),
-    Argument(u32),
-    /// The name of another value and a suffix.
-    Derived(Value, &'static str),
+pub(super) struct ValueName(u32);
+
+impl ValueName {
+    // Kind 0 is for a value that is defined nowhere in scope, which only an invalid module has.
+    const NUMBERED: u32 = 1;
+    const ARGUMENT: u32 = 2;
+    /// The number is a position among the printer's derived names.
+    const DERIVED: u32 = 3;
+
+    fn new(kind: u32, number: u32) -> Self {
+        Self(number << 2 | kind)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,23 +55,20 @@ impl Printer<'_> {
             for (position, block) in ir.blocks(region).enumerate() {
                 self.block_names[block] = next(&mut blocks, block.index());
                 for &argument in ir.arguments(block) {
-                    self.value_names[argument] = match position {
-                        0 => ValueName::Argument(next(
-                            &mut self.next_names.arguments,
-                            argument.index(),
-                        )),
-                        _ => {
-                            ValueName::Numbered(next(&mut self.next_names.values, argument.index()))
-                        }
+                    let (kind, counter) = match position {
+                        0 => (ValueName::ARGUMENT, &mut self.next_names.arguments),
+                        _ => (ValueName::NUMBERED, &mut self.next_names.values),
                     };
+                    self.value_names[argument] =
+                        ValueName::new(kind, next(counter, argument.index()));
                 }
                 for inner in ir.ops(block) {
                     if let Some(first) = ir.results(inner).get(0) {
-                        let name =
-                            ValueName::Numbered(next(&mut self.next_names.values, first.index()));
+                        let number = next(&mut self.next_names.values, first.index());
+                        let name = ValueName::new(ValueName::NUMBERED, number);
                         ir.results(inner).for_each(|result| self.value_names[result] = name);
                     }
-                    if !ir.has_trait(inner, Traits::ISOLATED) {
+                    if !ir.regions(inner).is_empty() && !ir.has_trait(inner, Traits::ISOLATED) {
                         self.name_contents(inner);
                     }
                 }
@@ -85,16 +87,22 @@ impl Printer<'_> {
 
     /// From now on calls `value` by the name of `base` and a suffix, as in `%arg0.ctl`.
     pub fn name_after(&mut self, value: Value, base: Value, suffix: &'static str) {
-        self.value_names[value] = ValueName::Derived(base, suffix);
+        self.value_names[value] =
+            ValueName::new(ValueName::DERIVED, self.derived_names.len() as u32);
+        self.derived_names.push((base, suffix));
     }
 
     #[inline]
     fn value_group(&mut self, value: Value) -> &mut Self {
-        match self.value_names[value] {
-            ValueName::Numbered(number) => self.text("%").number(number),
-            ValueName::Argument(number) => self.text("%arg").number(number),
-            ValueName::Derived(base, suffix) => self.value(base).text(suffix),
-            ValueName::Missing => self.text("%missing").number(value.index()),
+        let ValueName(name) = self.value_names[value];
+        match (name & 3, name >> 2) {
+            (ValueName::NUMBERED, number) => self.text("%").number(number),
+            (ValueName::ARGUMENT, number) => self.text("%arg").number(number),
+            (ValueName::DERIVED, position) => {
+                let (base, suffix) = self.derived_names[position as usize];
+                self.value(base).text(suffix)
+            }
+            _ => self.text("%missing").number(value.index()),
         }
     }
 

@@ -7,16 +7,23 @@ use crate::prelude::*;
 
 pub const PRODUCTIONS: &[Production] = productions! {
     5, [APPLY] => map_op;
-    2, [MIN, MAX] => map_op;
+    3, [MIN, MAX] => map_op;
 };
 
 fn map_op(g: &mut Generator, def: &'static OpDef) -> Option<()> {
     let (dims, symbols) = g.choices.pick(&[(1, 0), (0, 1), (1, 1), (2, 0), (0, 2), (2, 1)]);
     let operands: List<_> = (0..dims + symbols).map(|_| any_index(g)).collect::<Option<_>>()?;
-    let count = if def == &APPLY { 1 } else { g.choices.between(1, 3) };
-    let results = (0..count).map(|_| expression(&mut g.choices, dims, symbols, 3)).collect();
+    let count = if def == &APPLY { 1 } else { g.choices.pick(&[1, 2, 2, 2, 3]) };
+    let depth = g.choices.pick(&[1, 1, 2, 3]);
+    let results = (0..count).map(|_| expression(&mut g.choices, dims, symbols, depth)).collect();
     let map = g.ir.affine_map_attr(AffineMap { dims, symbols, results });
-    g.emit(OpState::new(def).operands(&operands).result(Type::INDEX).attr("map", map)).map(drop)
+    g.emit(OpState::new(def).operands(&operands).result(Type::INDEX).attr("map", map))?;
+    // Tiling a loop nest leaves affine ops that feed each other.
+    if g.has_room() && g.choices.chance(35) {
+        let next = g.choices.pick(PRODUCTIONS).op;
+        map_op(g, next);
+    }
+    Some(())
 }
 
 fn expression(choices: &mut Choices, dims: u32, symbols: u32, depth: u32) -> AffineExpr {

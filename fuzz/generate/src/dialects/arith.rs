@@ -4,7 +4,6 @@ use passfuzz_engine::define::AttrKind;
 use passfuzz_engine::dialects::arith::*;
 use passfuzz_engine::dialects::{index, ub};
 
-use super::scalar::{random_float_type, random_int_type};
 use crate::Feature;
 use crate::prelude::*;
 
@@ -30,11 +29,6 @@ pub const FLOAT: &[Production] = productions! {
     6, [ADDF, SUBF, MULF, DIVF] => float_op;
     3, [REMF, MAXIMUMF, MINIMUMF, MAXNUMF, MINNUMF, NEGF] => float_op;
     8, [CMPF] => compare;
-};
-
-pub const CASTS: &[Production] = productions! {
-    4, [EXTUI, EXTSI, TRUNCI, INDEX_CAST, INDEX_CASTUI] => cast;
-    2, [EXTF, TRUNCF, UITOFP, SITOFP, FPTOUI, FPTOSI, BITCAST] => cast;
 };
 
 /// Statements that give a value a range that an analysis can know, or ask about one.
@@ -87,6 +81,24 @@ fn constant_near(g: &mut Generator, value: Value) -> Option<Value> {
     }
 }
 
+/// One of the numbers that most identities of floats are about, or fail for.
+fn special_float(g: &mut Generator, kind: FloatKind) -> Option<Value> {
+    let special = g.choices.pick(&[0.0, 0.0, 1.0, f64::INFINITY, f64::INFINITY, f64::NAN]);
+    let sign = g.choices.pick(&[1.0, -1.0]);
+    constant_of(g, g.ir.float_attr(Float::from_f64(kind, special * sign)))
+}
+
+/// `value` on some inputs and an edge case on the others, in a way that no folder can see.
+fn sometimes_edge(g: &mut Generator, value: Value) -> Option<Value> {
+    let ty = g.ir.type_of(value);
+    let edge = match ty.float_kind() {
+        Some(kind) => special_float(g, kind),
+        None => leaf(g, ty),
+    }?;
+    let operands = [condition(g)?, edge, value];
+    g.emit_value(OpState::new(&SELECT).operands(&operands).result(ty))
+}
+
 /// The second operand of an op whose first is `first`.
 pub fn partner(g: &mut Generator, first: Value) -> Option<Value> {
     let ty = g.ir.type_of(first);
@@ -99,20 +111,32 @@ pub fn partner(g: &mut Generator, first: Value) -> Option<Value> {
             .choices
             .pick_from(inner.filter(|&value| g.ir.type_of(value) == ty))
             .or_else(|| g.value(ty)),
+        4..=6 if let Some(kind) = ty.float_kind() => special_float(g, kind),
+        4 if let Some(width @ 3..) = ty.int_width() => {
+            // Harmless once, but twice or squared it just overflows.
+            let power = Int::new(width, 1 << g.choices.pick(&[width - 2, width - 2, width / 2]));
+            let value = g.choices.int_near(power);
+            int_constant(g, ty, value)
+        }
         4..=9 => leaf(g, ty),
         10 => constant_near(g, first),
         _ => g.value(ty),
     }
 }
 
-/// Gives an op random values for the attributes that it declares.
+/// Gives an op random values for the attributes that it declares. A front end puts the same flags
+/// on a whole expression, so they often are those of the op that gives its first operand.
 pub fn with_flags(g: &mut Generator, mut state: OpState) -> OpState {
+    let maker = state.operands.first().and_then(|&operand| g.ir.defining_op(operand));
     for (spec, slot) in state.def.attrs.iter().zip(&mut state.properties) {
-        let is_wanted = g.choices.chance(25)
+        let inherited = maker.filter(|_| !spec.is_required).and_then(|op| g.ir.attr(op, spec.name));
+        let inherited = inherited.filter(|_| g.choices.chance(55));
+        let is_wanted = (inherited.is_some() || g.choices.chance(28))
             && g.settings.vocabulary.allows(Feature::Attr(state.def, spec.name));
         *slot =
             match spec.kind {
                 _ if !spec.is_required && !is_wanted => None,
+                _ if inherited.is_some() => inherited,
                 AttrKind::Enum(def) if def == &FASTMATH => {
                     let flags = [
                         NNAN,
@@ -154,39 +178,49 @@ pub fn binary(g: &mut Generator, def: &'static OpDef, lhs: Value, rhs: Value) ->
 }
 
 /// Adds an op on `first` and a partner that suits it, in either order.
-pub fn binary_on(g: &mut Generator, def: &'static OpDef, first: Value) -> Option<()> {
+pub fn binary_on(g: &mut Generator, def: &'static OpDef, first: Value) -> Option<Value> {
     let ty = g.ir.type_of(first);
     let is_shift = [&SHLI, &SHRUI, &SHRSI, &index::SHL, &index::SHRU, &index::SHRS].contains(&def);
     if let Some(width) = ty.int_width().filter(|_| is_shift && g.choices.chance(45)) {
         let amount = g.choices.between(0, i64::from(width) - 1);
         let amount = small_constant(g, ty, amount)?;
-        return binary(g, def, first, amount).map(drop);
+        return binary(g, def, first, amount);
     }
     let second = partner(g, first)?;
     let (lhs, rhs) = if g.choices.chance(25) { (second, first) } else { (first, second) };
-    binary(g, def, lhs, rhs).or_else(|| binary(g, def, rhs, lhs)).map(drop)
+    binary(g, def, lhs, rhs).or_else(|| binary(g, def, rhs, lhs))
 }
 
 pub fn any_int(g: &mut Generator) -> Option<Value> {
     let value = g.value_where(|_, ty| is_int_or_index(ty))?;
-    // Two constants make work for the folders.
-    if g.choices.chance(6) { leaf(g, g.ir.type_of(value)) } else { Some(value) }
+    first_operand(g, value, 3)
 }
 
-fn any_float(g: &mut Generator) -> Option<Value> {
+pub fn any_float(g: &mut Generator) -> Option<Value> {
     let value = g.value_where(|_, ty| ty.float_kind().is_some())?;
-    if g.choices.chance(8) { leaf(g, g.ir.type_of(value)) } else { Some(value) }
+    first_operand(g, value, 15)
+}
+
+fn first_operand(g: &mut Generator, value: Value, edge_percent: usize) -> Option<Value> {
+    // Two constants make work for the folders.
+    if g.choices.chance(7) {
+        leaf(g, g.ir.type_of(value))
+    } else if g.choices.chance(edge_percent) {
+        sometimes_edge(g, value)
+    } else {
+        Some(value)
+    }
 }
 
 fn int_binary(g: &mut Generator, def: &'static OpDef) -> Option<()> {
     let first = any_int(g)?;
-    binary_on(g, def, first)
+    binary_on(g, def, first).map(drop)
 }
 
 fn float_op(g: &mut Generator, def: &'static OpDef) -> Option<()> {
     let first = any_float(g)?;
     if def.operands.len() == 2 {
-        return binary_on(g, def, first);
+        return binary_on(g, def, first).map(drop);
     }
     let state = with_flags(g, OpState::new(def).operands(&[first]).result(g.ir.type_of(first)));
     g.emit(state).map(drop)
@@ -266,57 +300,6 @@ fn select(g: &mut Generator, def: &'static OpDef) -> Option<()> {
     g.choices.shuffle(&mut arms);
     g.emit(OpState::new(def).operands(&[condition, arms[0], arms[1]]).result(g.ir.type_of(arms[0])))
         .map(drop)
-}
-
-/// Whether the cast `def` exists between these types.
-fn can_cast(def: &'static OpDef, from: Type, to: Type) -> bool {
-    let width = |ty: Type| ty.as_scalar().map(ScalarType::width);
-    let (is_int, is_float) = (Type::is_signless_int, |ty: Type| ty.float_kind().is_some());
-    match def.name.rsplit('.').next().unwrap_or_default() {
-        "extui" | "extsi" => is_int(from) && is_int(to) && width(from) < width(to),
-        "trunci" => is_int(from) && is_int(to) && width(from) > width(to),
-        "extf" => is_float(from) && is_float(to) && width(from) < width(to),
-        "truncf" => is_float(from) && is_float(to) && width(from) > width(to),
-        "uitofp" | "sitofp" => is_int(from) && is_float(to),
-        "fptoui" | "fptosi" => is_float(from) && is_int(to),
-        "bitcast" => {
-            (is_float(from) || is_float(to))
-                && ![from, to].contains(&Type::INDEX)
-                && width(from) == width(to)
-        }
-        _ => from == Type::INDEX && is_int(to) || is_int(from) && to == Type::INDEX,
-    }
-}
-
-fn cast_to(g: &mut Generator, def: &'static OpDef, value: Value, to: Type) -> Option<Value> {
-    let state = with_flags(g, OpState::new(def).operands(&[value]).result(to));
-    g.emit_value(state)
-}
-
-pub fn cast(g: &mut Generator, def: &'static OpDef) -> Option<()> {
-    const PROBES: [Type; 5] = [Type::I1, Type::int(128), Type::INDEX, Type::F16, Type::F64];
-    let value = g.value_where(|_, from| {
-        def == &BITCAST || PROBES.iter().any(|&to| can_cast(def, from, to))
-    })?;
-    let from = g.ir.type_of(value);
-    let to = (0..8).find_map(|attempt| {
-        let to = match g.choices.below(4) {
-            _ if attempt < 2 => g.any_type(),
-            0 => Type::INDEX,
-            1 => random_float_type(&mut g.choices),
-            _ => random_int_type(&mut g.choices),
-        };
-        can_cast(def, from, to).then_some(to)
-    })?;
-    let result = cast_to(g, def, value, to)?;
-    // Real code converts a value, works on it or not, and converts it back.
-    if g.choices.chance(40) {
-        let ways_back =
-            CASTS.iter().map(|production| production.op).chain([&index::CASTS, &index::CASTU]);
-        let back = g.choices.pick_from(ways_back.filter(|def| can_cast(def, to, from)))?;
-        cast_to(g, back, result, from);
-    }
-    Some(())
 }
 
 /// Confines a value to a few numbers, and often moves those elsewhere.

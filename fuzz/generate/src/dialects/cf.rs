@@ -64,7 +64,9 @@ pub fn blocks(g: &mut Generator) {
                 if index > 0 {
                     g.some_statements();
                 }
-                branch(g, &mut nodes, index, budget);
+                // What the last block cannot see is lost unless the branch or an effect takes it.
+                let is_seen = nodes[last].dominators >> index & 1 != 0;
+                branch(g, &mut nodes, index, budget, if is_seen { g.scope.len() } else { own });
                 nodes[index].values = g.scope[own..].to_vec();
             }
         }
@@ -78,6 +80,8 @@ pub fn blocks(g: &mut Generator) {
 /// Node 0 is the current block. Each other has an edge from an earlier one.
 fn plan(g: &mut Generator, has_loops: bool) -> Vec<Node> {
     let count = g.choices.between(2, 6) as usize;
+    let may_switch = g.existing(is_flag).is_some();
+    let most_edges = if may_switch { [1, 2, 2, 2, 3, 4] } else { [1, 1, 2, 2, 2, 2] };
     let mut nodes: Vec<Node> = Vec::with_capacity(count);
     for index in 0..count {
         let (mut block, mut forward, mut back) = (g.block, List::new(), None);
@@ -90,7 +94,7 @@ fn plan(g: &mut Generator, has_loops: bool) -> Vec<Node> {
         if index + 1 < count {
             back = (has_loops && index > 0 && g.choices.chance(50))
                 .then(|| 1 + g.choices.below(index));
-            let edges = if back.is_some() { 1 } else { g.choices.pick(&[1, 2, 2, 2, 3, 4]) };
+            let edges = if back.is_some() { 1 } else { g.choices.pick(&most_edges) };
             forward.extend((0..edges).map(|_| index + 1 + g.choices.below(count - index - 1)));
             if !nodes.iter().any(|node| node.forward.contains(&(index + 1))) {
                 forward[g.choices.below(edges)] = index + 1;
@@ -109,8 +113,15 @@ fn plan(g: &mut Generator, has_loops: bool) -> Vec<Node> {
     nodes
 }
 
-/// Ends node `index` with a branch along its planned edges, and sends each input on its way.
-fn branch(g: &mut Generator, nodes: &mut [Node], index: usize, mut budget: Option<Value>) {
+/// Ends node `index` with a branch along its planned edges, and sends each input on its way. The
+/// values from position `fleeting` of the scope on get their last chance of a use.
+fn branch(
+    g: &mut Generator,
+    nodes: &mut [Node],
+    index: usize,
+    mut budget: Option<Value>,
+    fleeting: usize,
+) {
     let mut targets = nodes[index].forward.clone();
     let mut chosen = None;
     if let Some((back, left)) = nodes[index].back.zip(budget) {
@@ -121,7 +132,8 @@ fn branch(g: &mut Generator, nodes: &mut [Node], index: usize, mut budget: Optio
             .map(|more| (&COND_BR, more, List::new()));
         targets.insert_many(0, chosen.is_some().then_some(back));
     } else if targets.len() > 2 || g.choices.chance(10) {
-        chosen = switch_on(g);
+        let spare = g.choices.pick(&[0, 0, 0, 1, 2]);
+        chosen = switch_on(g, targets.len() - 1 + spare);
     }
     if chosen.is_none() && targets.len() > 1 {
         chosen = condition(g).map(|condition| (&COND_BR, condition, List::new()));
@@ -137,14 +149,20 @@ fn branch(g: &mut Generator, nodes: &mut [Node], index: usize, mut budget: Optio
         favour_condition(g, *selector);
     }
     // With fewer edges than planned some blocks cannot be reached, which is worth testing too.
+    let mut leftovers = g.scope[fleeting.min(g.scope.len())..].to_vec();
+    leftovers.retain(|&value| !g.ir.is_used(value));
     let targets: List<_> = targets.into_iter().cycle().take(count).collect();
     for &target in &targets {
         let types =
             g.ir.types_of(&g.ir.arguments(nodes[target].block)[usize::from(budget.is_some())..]);
-        let arguments: List<_> =
-            budget.into_iter().chain(g.values(&types).unwrap_or_default()).collect();
+        let arguments: List<_> = budget
+            .into_iter()
+            .chain(g.values_from(leftovers.clone(), &types).unwrap_or_default())
+            .collect();
         state = state.successor(nodes[target].block, &arguments);
     }
+    leftovers.retain(|value| !state.operands.contains(value));
+    super::func::observe_unused(g, &leftovers);
     let op = g.place(state);
     for lane in g.lanes() {
         let mut taken = match &chosen {
@@ -165,18 +183,20 @@ fn branch(g: &mut Generator, nodes: &mut [Node], index: usize, mut budget: Optio
     }
 }
 
-fn switch_on(g: &mut Generator) -> Option<(&'static OpDef, Value, List<Int>)> {
-    let flag = g.existing(|g, value| {
-        let ty = g.ir.type_of(value);
-        let is_allowed = [Feature::Op(&SWITCH), Feature::FirstOperand(&SWITCH, ty)]
-            .map(|f| g.settings.vocabulary.allows(f));
-        ty.is_signless_int()
-            && ty.int_width() <= Some(64)
-            && g.is_always(value, |_| true)
-            && is_allowed == [true; 2]
-    })?;
+/// Whether a `cf.switch` may branch on `value`.
+fn is_flag(g: &Generator, value: Value) -> bool {
+    let ty = g.ir.type_of(value);
+    let features = [Feature::Op(&SWITCH), Feature::FirstOperand(&SWITCH, ty)];
+    ty.is_signless_int()
+        && ty.int_width() <= Some(64)
+        && g.is_always(value, |_| true)
+        && features.into_iter().all(|feature| g.settings.vocabulary.allows(feature))
+}
+
+fn switch_on(g: &mut Generator, cases: usize) -> Option<(&'static OpDef, Value, List<Int>)> {
+    let flag = g.existing(is_flag)?;
     let flag = if g.choices.chance(10) { g.leaf(g.ir.type_of(flag))? } else { flag };
-    Some((&SWITCH, flag, scf::case_values(g, flag)?))
+    Some((&SWITCH, flag, scf::case_values(g, flag, cases)?))
 }
 
 /// A branch that no input takes, to code that must not be reached.

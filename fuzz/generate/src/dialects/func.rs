@@ -3,6 +3,7 @@
 use passfuzz_engine::dialects::arith::{IntPredicate, SUBI};
 use passfuzz_engine::dialects::func::*;
 use passfuzz_engine::dialects::scf;
+use passfuzz_oracle::Input;
 
 use super::arith::{binary, compare_ints, small_constant};
 use crate::Feature;
@@ -31,8 +32,25 @@ pub fn new_callee(g: &mut Generator, arguments: &[Value]) -> Op {
     if g.choices.chance(5) && g.settings.vocabulary.allows(Feature::Attr(&FUNC, "no_inline")) {
         g.ir.set_attr(function, "no_inline", Some(g.ir.unit_attr()));
     }
+    if is_public {
+        add_entry_input(g, name, arguments);
+    }
     g.functions.push(function);
     function
+}
+
+/// Makes the program's inputs call a public function too, so that a pass cannot assume that it sees
+/// every caller. One argument is usually new, so this input may be undefined.
+fn add_entry_input(g: &mut Generator, entry: Attr, arguments: &[Value]) -> Option<()> {
+    let (lane, changed) = (g.lanes().next()?, g.choices.below(arguments.len() + 1));
+    let literal = |(index, &value): (usize, &Value)| {
+        let ty = g.ir.type_of(value);
+        let known = g.known(value, lane)?.to_scalar(&g.ir, ty)?;
+        if index == changed { g.choices.literal(&g.ir, ty, true) } else { Some(known) }
+    };
+    let arguments = arguments.iter().enumerate().map(literal).collect::<Option<_>>()?;
+    // Before `main` has its inputs, this one would be lost or taken for one of those.
+    (!g.inputs.is_empty()).then(|| g.inputs.push(Input { entry, arguments }))
 }
 
 fn call_new(g: &mut Generator, _: &'static OpDef) -> Option<()> {
@@ -66,12 +84,23 @@ fn call_again(g: &mut Generator, _: &'static OpDef) -> Option<()> {
 fn call_unknown(g: &mut Generator, _: &'static OpDef) -> Option<()> {
     let arguments = g.some_values(2);
     let results: List<_> = (0..g.choices.below(2)).map(|_| g.any_type()).collect();
-    let (ty, body) =
-        (g.ir.function_type(&g.ir.types_of(&arguments), &results), g.ir.create_region());
+    call_effect(g, &arguments, &results)
+}
+
+/// Passes those of `values` that nothing uses to an effect, for code whose results lead nowhere else.
+pub fn observe_unused(g: &mut Generator, values: &[Value]) {
+    let unused = g.unused(values);
+    if !unused.is_empty() && g.settings.vocabulary.allows(Feature::Op(&CALL)) {
+        call_effect(g, &unused, &[]);
+    }
+}
+
+fn call_effect(g: &mut Generator, arguments: &[Value], results: &[Type]) -> Option<()> {
+    let (ty, body) = (g.ir.function_type(&g.ir.types_of(arguments), results), g.ir.create_region());
     let name = g.fresh_symbol("effect");
     let function = g.add_function(name, ty, false, body);
     g.functions.push(function);
-    emit_call(g, function, &arguments)
+    emit_call(g, function, arguments)
 }
 
 fn call_indirect(g: &mut Generator, def: &'static OpDef) -> Option<()> {

@@ -9,7 +9,6 @@ pub const PRODUCTIONS: &[Production] = productions! {
     5, [ADD, SUB, MUL] => binary;
     2, [DIVS, DIVU, CEILDIVS, CEILDIVU, FLOORDIVS, REMS, REMU, MAXS, MAXU, MINS, MINU] => binary;
     2, [SHL, SHRS, SHRU, AND, OR, XOR] => binary;
-    2, [CASTS, CASTU] => arith::cast;
     8, [CMP] => |g, def| {
         let first = any_index(g)?;
         arith::compare_with(g, def, first).map(drop)
@@ -24,5 +23,5 @@ pub fn any_index(g: &mut Generator) -> Option<Value> {
 
 fn binary(g: &mut Generator, def: &'static OpDef) -> Option<()> {
     let first = any_index(g)?;
-    arith::binary_on(g, def, first)
+    arith::binary_on(g, def, first).map(drop)
 }

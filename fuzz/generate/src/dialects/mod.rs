@@ -2,7 +2,9 @@
 
 pub mod affine;
 pub mod arith;
+pub mod casts;
 pub mod cf;
+pub mod chains;
 pub mod func;
 pub mod index;
 pub mod layout;

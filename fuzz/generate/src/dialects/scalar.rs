@@ -1,6 +1,6 @@
 //! The `scalar` profile, and its families.
 
-use super::{affine, arith, cf, func, index, scf};
+use super::{affine, arith, casts, cf, chains, func, index, scf};
 use crate::prelude::*;
 
 pub static SCALAR: Profile = Profile {
@@ -9,7 +9,8 @@ pub static SCALAR: Profile = Profile {
     productions: &[
         arith::INTEGER,
         arith::FLOAT,
-        arith::CASTS,
+        casts::PRODUCTIONS,
+        chains::PRODUCTIONS,
         index::PRODUCTIONS,
         affine::PRODUCTIONS,
         scf::BRANCHES,
@@ -21,6 +22,21 @@ pub static SCALAR: Profile = Profile {
     random_type,
     leaf: arith::leaf,
     build: |g| g.ordinary_main(),
+};
+
+static ALGEBRA: Profile = Profile {
+    name: "algebra",
+    about: "straight-line scalar programs that are rich in chains of related ops",
+    productions: &[
+        arith::INTEGER,
+        arith::FLOAT,
+        casts::PRODUCTIONS,
+        chains::PRODUCTIONS,
+        index::PRODUCTIONS,
+        affine::PRODUCTIONS,
+    ],
+    focus: chains::PRODUCTIONS,
+    ..SCALAR
 };
 
 static LOOPS: Profile = Profile {
@@ -65,12 +81,14 @@ pub(super) fn register(catalog: &mut Catalog) {
         "test-scf-uplift-while-to-for",
         "test-loop-unrolling",
     ];
-    let on_branches = ["convert-scf-to-cf", "sccp", "control-flow-sink", "remove-dead-values"];
+    let on_branches =
+        ["canonicalize", "convert-scf-to-cf", "sccp", "control-flow-sink", "remove-dead-values"];
     let on_calls =
         ["inline", "symbol-dce", "sccp", "remove-dead-values", "duplicate-function-elimination"];
     let on_ranges =
         ["int-range-optimizations", "arith-int-range-narrowing", "arith-unsigned-when-equivalent"];
     catalog.add_family(&["canonicalize", "cse"], &SCALAR);
+    catalog.add_family(&["canonicalize"], &ALGEBRA);
     for (passes, family) in [
         (&on_loops[..], &LOOPS),
         (&on_branches, &BRANCHES),

@@ -35,28 +35,66 @@ fn finish_branches(g: &mut Generator, mut state: OpState, bodies: &mut [Body]) -
 
 fn if_op(g: &mut Generator, def: &'static OpDef) -> Option<()> {
     let condition = g.may_nest().then(|| condition(g))??;
-    let taken = g.lanes_where(|lane| g.known_int(condition, lane).is_some_and(Int::is_one));
-    let mut bodies = [taken, g.active & !taken].map(|active| g.body(&[], active));
-    for body in &mut bodies {
-        g.inside(body, |g| {
-            favour_condition(g, condition);
-            g.some_statements();
-        });
+    if !g.choices.chance(25) {
+        return if_on(g, def, condition, |g| g.some_statements(), true);
     }
-    finish_branches(g, OpState::new(def).operands(&[condition]), &mut bodies)
+    // As in imperative code: ifs for their effects alone, on one condition after another, or nested.
+    let other = super::arith::condition(g)?;
+    let effects = |g: &mut Generator| {
+        let start = g.scope.len();
+        g.some_statements();
+        let added = g.scope[start..].to_vec();
+        super::func::observe_unused(g, &added);
+    };
+    match g.choices.below(3) {
+        0 => if_on(g, def, condition, |g| _ = if_on(g, def, other, effects, false), false),
+        1 => if_on(g, def, condition, effects, false)
+            .and_then(|()| if_on(g, def, condition, effects, true)),
+        _ => if_on(g, def, condition, effects, false),
+    }
 }
 
-/// Distinct case values for a switch on `selector`: ones that it takes, and near misses.
-pub fn case_values(g: &mut Generator, selector: Value) -> Option<List<Int>> {
+/// Adds an `scf.if` with what `fill` adds in each region; without results it may have only one.
+fn if_on(
+    g: &mut Generator,
+    def: &'static OpDef,
+    condition: Value,
+    fill: impl Fn(&mut Generator),
+    has_results: bool,
+) -> Option<()> {
+    let taken = g.lanes_where(|lane| g.known_int(condition, lane).is_some_and(Int::is_one));
+    let mut bodies = [taken, g.active & !taken].map(|active| g.body(&[], active));
+    let filled = if has_results || g.choices.chance(40) { 2 } else { 1 };
+    for body in &mut bodies[..filled] {
+        g.inside(body, |g| {
+            favour_condition(g, condition);
+            fill(g);
+            if !has_results {
+                g.place(OpState::new(&YIELD));
+            }
+        });
+    }
+    let state = OpState::new(def).operands(&[condition]);
+    if has_results {
+        return finish_branches(g, state, &mut bodies);
+    } else if filled == 1 {
+        g.ir.erase_block(bodies[1].block);
+    }
+    g.emit(state.region(bodies[0].region).region(bodies[1].region)).map(drop)
+}
+
+/// At most `count` distinct case values for a switch on `selector`: ones that it takes, and near
+/// misses.
+pub fn case_values(g: &mut Generator, selector: Value, count: usize) -> Option<List<Int>> {
     let width = g.ir.type_of(selector).int_width()?;
     let mut cases = List::new();
-    for _ in 0..g.choices.pick(&[0, 1, 1, 2, 2, 3]) {
+    for _ in 0..3 * count {
         let known = g.sample(selector).and_then(Val::as_int).filter(|_| g.choices.chance(80));
         let case = match known {
             Some(known) => g.choices.int_near(known),
             None => g.choices.int(width),
         };
-        if !cases.contains(&case) {
+        if cases.len() < count && !cases.contains(&case) {
             cases.push(case);
         }
     }
@@ -76,7 +114,8 @@ fn index_switch(g: &mut Generator, def: &'static OpDef) -> Option<()> {
         .may_nest()
         .then(|| g.value(Type::INDEX))?
         .filter(|&value| g.is_always(value, |_| true))?;
-    let cases = case_values(g, selector)?;
+    let count = g.choices.pick(&[0, 1, 1, 2, 2, 3]);
+    let cases = case_values(g, selector, count)?;
     let mut bodies = Vec::new();
     for region in 0..=cases.len() {
         let mut body =
@@ -182,7 +221,13 @@ fn range(g: &mut Generator, def: &'static OpDef, is_unsigned: bool) -> Option<Ra
             range = fitting.map_or(range, |value| change(range, value));
         }
     }
-    if g.ir.constant(range.upper).is_some() && g.choices.chance(25) {
+    if g.choices.chance(12) {
+        // One tile of a longer loop: a fixed length, from a start that may be anywhere.
+        range.lower = g.value(ty)?;
+        let length = g.choices.between(0, 4);
+        let length = small_constant(g, ty, length)?;
+        range.upper = binary(g, &ADDI, range.lower, length)?;
+    } else if g.ir.constant(range.upper).is_some() && g.choices.chance(25) {
         let (any, mask) = (g.value(ty)?, small_constant(g, ty, 3)?);
         let few = binary(g, &ANDI, any, mask)?;
         range.upper = if g.choices.chance(50) { binary(g, &ADDI, range.lower, few)? } else { few };

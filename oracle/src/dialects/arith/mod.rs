@@ -24,9 +24,12 @@ pub(super) fn register(semantics: &mut Semantics) {
 
 pub(super) fn constant(machine: &mut Machine, op: Op) -> Step {
     let ir = machine.ir;
-    match ir.properties(op)[0]
-        .and_then(|value| machine.literal(value, ir.type_of(ir.result(op, 0))))
-    {
+    let literal = ir.properties(op)[0];
+    // Integer constants are the commonest op, so they skip the search for a kind of value.
+    if let Some(value) = literal.and_then(|literal| ir.as_int(literal)) {
+        return machine.give(op, Val::Int(value));
+    }
+    match literal.and_then(|literal| machine.literal(literal, ir.type_of(ir.result(op, 0)))) {
         Some(value) => machine.give(op, value),
         None => machine.unsupported_types(op),
     }
