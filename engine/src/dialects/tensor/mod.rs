@@ -1,4 +1,4 @@
-//! The two `tensor` ops that lowering from TensorFlow needs.
+//! The few `tensor` ops that lowering from TensorFlow and StableHLO brings in.
 
 use super::tf::{TENSOR, are_compatible_shapes};
 use crate::prelude::*;
@@ -10,6 +10,12 @@ ops! {
         .effects(Effects::None)
         .verify(verify_cast)
         .format("$source attr-dict `:` type($source) `to` type($dest)");
+    EMPTY = OpDef::new("tensor.empty", "a tensor whose elements may be anything")
+        .operands(&[many("sizes", Rule::Exactly(Type::INDEX))])
+        .results(&[one("result", TENSOR)])
+        .pure()
+        .verify(verify_empty)
+        .format("`(` $sizes `)` attr-dict `:` type($result)");
     EXTRACT = OpDef::new("tensor.extract", "one element of a tensor")
         .operands(&[one("tensor", TENSOR), many("indices", Rule::Exactly(Type::INDEX))])
         .results(&[one("result", ANY)])
@@ -28,6 +34,13 @@ fn verify_cast(ir: &Ir, op: Op) -> Verified {
     let (source, dest) = (ir.type_of(ir.operand(op, 0)), ir.type_of(ir.result(op, 0)));
     ensure!(ir.element_type(source) == ir.element_type(dest), "cannot change the element type");
     ensure!(are_compatible_shapes(ir.shape(source), ir.shape(dest)), "needs shapes that can agree");
+    Ok(())
+}
+
+fn verify_empty(ir: &Ir, op: Op) -> Verified {
+    let shape = ir.shape(ir.type_of(ir.result(op, 0))).ok_or("needs a ranked result")?;
+    let open = shape.iter().filter(|&&size| size == DYNAMIC).count();
+    ensure!(ir.operands(op).len() == open, "needs {open} sizes");
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! Casts of static shapes, and reading single elements.
+//! Casts of static shapes, tensors without contents, and reading single elements.
 
 use passfuzz_engine::dialects::tensor::*;
 
@@ -14,6 +14,7 @@ pub(super) fn register(semantics: &mut Semantics) {
         }
         machine.give(op, val)
     });
+    semantics.op(&EMPTY, |machine, op| machine.give(op, Val::Undecided));
     semantics.op(&EXTRACT, extract);
 }
 

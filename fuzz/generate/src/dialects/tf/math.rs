@@ -44,6 +44,10 @@ pub(super) const LITE: &[Production] = productions! {
         g.emit(OpState::new(def).operands(&[x]).attr("beta", beta).result(g.ir.type_of(x))).map(drop)
     };
     2, [tensor::CAST] => change_precision;
+    1, [tensor::EMPTY] => |g, def| {
+        let ty = g.any_type();
+        g.emit(OpState::new(def).result(ty)).map(drop)
+    };
     2, [tensor::EXTRACT] => extract;
 };
 

@@ -130,7 +130,11 @@ pub(super) fn small_i32(g: &mut Generator, least: i64, most: i64) -> Option<Valu
     let ty = g.ir.tensor_type(&[], Type::I32);
     let is_in_range = |g: &Generator, value| {
         let fits = |lane| known_scalar(g, value, lane).is_some_and(|n| (least..=most).contains(&n));
-        g.ir.type_of(value) == ty && g.lanes().all(fits)
+        // Where no input gets, only a constant is known, and others take it at its word.
+        let is_constant_in_range = || {
+            tf::constant_ints(&g.ir, value).is_none_or(|known| (least..=most).contains(&known[0]))
+        };
+        g.ir.type_of(value) == ty && g.lanes().all(fits) && is_constant_in_range()
     };
     let number = g.choices.between(least, most.max(least));
     if g.choices.chance(30) {
