@@ -248,9 +248,12 @@ fn parse_literal(toolkit: &Toolkit, ir: &Ir, ty: Type, text: &str) -> Result<Att
         }
         _ => ir.is_tensor(wanted) == ir.is_tensor(found),
     };
+    // A handle that does not say what it holds takes contents of any type.
+    let is_open =
+        ir.element_type(ty) != element && ir.is_tensor(wanted) && ir.shape(wanted).is_none();
     if !ir
         .attr_type(attr)
-        .is_some_and(|found| ir.element_type(found) == element && fits_shape(found))
+        .is_some_and(|found| (is_open || ir.element_type(found) == element) && fits_shape(found))
     {
         bail!("bad argument '{text}': it is not of type '{}'", ir.show_type(wanted));
     }

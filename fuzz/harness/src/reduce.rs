@@ -50,7 +50,7 @@ impl<'a> Reducer<'a> {
         // An edit often makes a loop endless, and only running out of fuel shows that.
         let mut oracle = Oracle::new(&toolkit.semantics, u64::from(u32::MAX));
         program.inputs.first().and_then(|input| oracle.run(&program.ir, input, Mode::Possible));
-        let fuel = 5_000 + 4 * (oracle.fuel - oracle.state().fuel);
+        let fuel = 500 + 4 * (oracle.fuel - oracle.state().fuel);
         let mut reducer = Self { toolkit, fuel, test, on_progress, best: program, size, deadline };
         match reducer.rounds() {
             Ok(()) | Err(crate::Error::Interrupted) => Ok(reducer.best),

@@ -64,6 +64,33 @@ impl Editor<'_> {
         Some(())
     }
 
+    pub(super) fn cut_call_slot(&self, program: &mut Program, op: Op, slot: usize) -> Option<()> {
+        let ir = &mut program.ir;
+        let count = Some(ir.results(op).len()).filter(|&count| count == ir.operands(op).len())?;
+        ir.replace_uses(ir.results(op).get(slot)?, ir.operand(op, slot));
+        ir.retain_operands(op, |index| index != slot);
+        ir.change_results(op, |index| index != slot, &[]);
+        let symbols = SymbolTable::around(ir, op);
+        for name in referenced_symbols(ir, op) {
+            let function = symbols.get(name)?;
+            let (mut inputs, mut results) =
+                signature(&program.ir, function).filter(|(inputs, _)| inputs.len() == count)?;
+            let entry = program.ir.child_blocks(function).next()?;
+            // A condition has one result, and a body one for each slot.
+            if results.len() == count && count > 1 {
+                results.remove(slot);
+                returns(&program.ir, function)
+                    .into_iter()
+                    .for_each(|exit| program.ir.retain_operands(exit, |index| index != slot));
+            }
+            self.replace_value(program, program.ir.arguments(entry)[slot], StandIn::Constant)?;
+            program.ir.retain_arguments(entry, |index| index != slot);
+            inputs.remove(slot);
+            set_signature(&mut program.ir, function, &inputs, &results);
+        }
+        Some(())
+    }
+
     pub(super) fn enter(&self, program: &mut Program, function: Op) -> Option<()> {
         let ir = &mut program.ir;
         let (old, _) =

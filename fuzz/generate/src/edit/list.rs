@@ -63,8 +63,11 @@ impl Editor<'_> {
         }
         changes.extend((0..ir.links(op).len()).rev().map(|link| Change::CutLink(op, link)));
         changes.extend((0..ir.successors(op).len()).map(|successor| Change::Jump(op, successor)));
-        if !passfuzz_engine::analysis::referenced_symbols(ir, op).is_empty() {
-            changes.push(Change::Inline(op));
+        match passfuzz_engine::analysis::referenced_symbols(ir, op).len() {
+            0 => {}
+            1 => changes.push(Change::Inline(op)),
+            _ => changes
+                .extend((0..ir.results(op).len()).rev().map(|slot| Change::CutCallSlot(op, slot))),
         }
         for &argument in ir.child_blocks(op).flat_map(|block| ir.arguments(block)) {
             if ir.is_used(argument) {
@@ -128,8 +131,16 @@ fn coarse(ir: &Ir, ops: &[Op]) -> Vec<Change> {
             .child_blocks(function)
             .flat_map(|block| ir.ops(block))
             .filter(|&op| !ir.has_trait(op, Traits::CONSTANT));
+        let argument = ir
+            .child_blocks(function)
+            .take(1)
+            .flat_map(|block| ir.arguments(block))
+            .take(2)
+            .copied();
         changes.extend(
-            direct.flat_map(|op| ir.results(op)).map(|value| Change::Return(function, value)),
+            argument
+                .chain(direct.flat_map(|op| ir.results(op)))
+                .map(|value| Change::Return(function, value)),
         );
     }
     changes

@@ -16,7 +16,7 @@ use passfuzz_engine::analysis::{is_removable, referenced_symbols};
 use passfuzz_engine::define::Traits;
 use passfuzz_engine::ir::{Attr, EntitySet, Ir, Op, SecondaryMap, Type, Value};
 use passfuzz_engine::rewrite::{Coverage, Pattern, Rewriter, Unobserved};
-use passfuzz_oracle::{Mode, Oracle, Semantics};
+use passfuzz_oracle::{Comparison, Mode, Oracle, Semantics};
 use rustc_hash::FxHashSet;
 
 pub use size::Size;
@@ -49,6 +49,9 @@ pub enum Change {
     DropResult(Op, usize),
     /// Drops a slot of an op with regions.
     CutLink(Op, usize),
+    /// Drops an operand and its result from an op that loops over functions, and that argument and
+    /// result from each of those.
+    CutCallSlot(Op, usize),
     /// Replaces an op by the contents of one of its regions.
     Unwrap(Op, usize),
     /// Replaces a branch by a jump to one of its successors.
@@ -89,8 +92,9 @@ pub struct Editor<'a> {
     semantics: &'a Semantics,
     /// A literal for what each value last held on the first input.
     held: SecondaryMap<Value, Option<Attr>>,
-    /// Whether the program is defined on that input, as edited ones must then be too.
-    is_defined: bool,
+    /// What the program shows on that input: `None` if it is undefined there. Edited ones must show
+    /// as much, so that a reproducer still compares something once its bug is fixed.
+    shown: Option<Comparison>,
     /// The budget of each run.
     fuel: u64,
     coverage: Coverage,
@@ -104,7 +108,8 @@ impl<'a> Editor<'a> {
         fuel: u64,
     ) -> Self {
         let (ir, mut oracle) = (&program.ir, Oracle::new(semantics, fuel));
-        let outcome = program.inputs.first().and_then(|input| oracle.run(ir, input, Mode::Nominal));
+        let shown = shown_by(&mut oracle, program);
+        program.inputs.first().and_then(|input| oracle.run(ir, input, Mode::Nominal));
         let mut held = SecondaryMap::new();
         for value in all_values(ir) {
             let ty = ir.type_of(value);
@@ -117,14 +122,7 @@ impl<'a> Editor<'a> {
                 _ => val.to_scalar(ir, ty),
             });
         }
-        Self {
-            registry,
-            semantics,
-            held,
-            is_defined: matches!(outcome, Some(Ok(_))),
-            fuel,
-            coverage: Coverage::default(),
-        }
+        Self { registry, semantics, held, shown, fuel, coverage: Coverage::default() }
     }
 
     /// The edited program, if the edit applies and leaves it valid and as defined as it was.
@@ -142,13 +140,9 @@ impl<'a> Editor<'a> {
 
     fn checked(&self, program: Program) -> Option<Program> {
         passfuzz_engine::verify(&program.ir).ok()?;
-        let is_defined = |input| {
-            matches!(
-                Oracle::new(self.semantics, self.fuel).run(&program.ir, input, Mode::Possible),
-                Some(Ok(_))
-            )
-        };
-        (!self.is_defined || program.inputs.first().is_some_and(is_defined)).then_some(program)
+        (self.shown.is_none()
+            || shown_by(&mut Oracle::new(self.semantics, self.fuel), &program) >= self.shown)
+            .then_some(program)
     }
 
     /// The program without `ops`, whose results become arguments or constants with what they held.
@@ -173,6 +167,7 @@ impl<'a> Editor<'a> {
             }
             Change::DropResult(op, index) => return values::drop_result(ir, op, index),
             Change::CutLink(op, index) => return self.cut_link(program, op, index),
+            Change::CutCallSlot(op, index) => return self.cut_call_slot(program, op, index),
             Change::Unwrap(op, region) => return self.unwrap(program, op, region),
             Change::Jump(op, successor) => return regions::jump(ir, op, successor),
             Change::Inline(call) => return functions::inline(ir, call),
@@ -216,6 +211,7 @@ impl Change {
             Self::DropOperands(op, _)
             | Self::DropResult(op, _)
             | Self::CutLink(op, _)
+            | Self::CutCallSlot(op, _)
             | Self::Unwrap(op, _)
             | Self::Jump(op, _)
             | Self::Inline(op)
@@ -227,6 +223,12 @@ impl Change {
             Self::SetInput(..) | Self::Retype(..) | Self::Resize(..) => true,
         }
     }
+}
+
+/// Whether a program is defined on its first input, and if so whether it constrains anything there.
+fn shown_by(oracle: &mut Oracle, program: &Program) -> Option<Comparison> {
+    let observed = oracle.run(&program.ir, program.inputs.first()?, Mode::Possible)?.ok()?;
+    Some(observed.compare(&observed))
 }
 
 /// Every result and block argument.

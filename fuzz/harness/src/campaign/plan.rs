@@ -180,9 +180,17 @@ impl<'a> Plan<'a> {
         for &pass in registry.passes() {
             let mut profiles = self.profiles_for(&[pass.name]);
             if let Some(only) = self.campaign.profile {
+                let is_own = |profile: &&Profile| {
+                    profile.name != only.name
+                        && profile
+                            .name
+                            .strip_prefix(only.name)
+                            .is_some_and(|rest| rest.starts_with('-'))
+                };
                 let suits = self.is_general(pass)
                     || profiles.iter().any(|profile| profile.is_variation_of(only));
-                profiles = suits.then_some(only).into_iter().collect();
+                profiles =
+                    profiles.into_iter().filter(is_own).chain(suits.then_some(only)).collect();
             }
             // A pass gets programs in proportion to how much it can get wrong.
             let weight = if pass.uses_registered_rewrites { 4 } else { 1 };

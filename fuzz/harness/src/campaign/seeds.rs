@@ -7,6 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use passfuzz_engine::ir::{Context, Ir};
 use passfuzz_engine::text::{self, ParseOptions};
 use passfuzz_generate::{Choices, Editor, Program};
+use passfuzz_oracle::Oracle;
 use rustc_hash::FxHashSet;
 
 use super::summary::tally;
@@ -21,7 +22,7 @@ const MOST_BEHAVIOURS: usize = 1 << 16;
 const INPUTS: usize = 8;
 
 /// The budget for finding out whether a mutant ends.
-const FUEL: u64 = 50_000;
+const FUEL: u64 = 5_000;
 
 /// A mutant is not kept once it has this many more ops than the largest seed.
 const MOST_GROWTH: usize = 200;
@@ -83,7 +84,7 @@ impl Seeds {
     fn parse(toolkit: &Toolkit, text: &str, context: &Context) -> Option<Program> {
         let options = ParseOptions { context: Some(context.clone()), ..ParseOptions::default() };
         let ir = text::parse_with(&toolkit.registry, text, 0..text.len(), &options).ok()?;
-        Some(Program { inputs: toolkit.inputs_for(&[&ir], INPUTS), ir })
+        Some(with_inputs(toolkit, ir))
     }
 
     fn random(
@@ -123,7 +124,7 @@ impl Seeds {
                 .mutate(&program, other.as_ref().unwrap_or(generated), choices)
                 .unwrap_or(program);
         }
-        Some(Program { inputs: toolkit.inputs_for(&[&program.ir], INPUTS), ..program })
+        Some(with_inputs(toolkit, program.ir))
     }
 
     /// Keeps a program that made the subject do something new, and do it right.
@@ -143,6 +144,15 @@ impl Seeds {
             pool.mutants.push(program.ir.to_string());
         }
     }
+}
+
+/// Searched inputs, without those that take long unless all do.
+fn with_inputs(toolkit: &Toolkit, ir: Ir) -> Program {
+    let all = toolkit.inputs_for(&[&ir], INPUTS);
+    let baseline =
+        Oracle::new(&toolkit.semantics, FUEL + 10 * ir.op_slots() as u64).baseline(&ir, &all);
+    let quick: Vec<_> = baseline.inputs().cloned().collect();
+    Program { inputs: if quick.is_empty() { all.into_iter().take(2).collect() } else { quick }, ir }
 }
 
 /// The module in one part of a test file, or why it is of no use.

@@ -51,7 +51,7 @@ pub(super) struct Opt {
     /// Print the module to stderr after each pass
     #[arg(long)]
     mlir_print_ir_after_all: bool,
-    /// Use one thread
+    /// Accepted as mlir-opt does; passes always run on one thread
     #[arg(long)]
     mlir_disable_threading: bool,
     /// Switch off one legality check (see `list guards`)

@@ -14,7 +14,7 @@ use super::loaded::{Loaded, target_of};
 use crate::error::bail;
 use crate::reduce::Case;
 use crate::source::{files_in, is_mlir};
-use crate::{Cause, Checker, KnownCauses, Listener, Result, Summary, Toolkit, interrupt};
+use crate::{Cause, Checker, KnownCauses, Listener, Outcome, Result, Summary, Toolkit, interrupt};
 
 /// Run findings again; exit 1 if one still fails
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ impl Replay {
         let (start, given) = (Instant::now(), self.subject.subject(toolkit)?);
         let (mut summary, mut terminal) =
             (Summary { complete: true, ..Summary::new() }, Terminal::new(self.json));
-        let known = KnownCauses::read(&self.known)?;
+        let (known, mut is_settled) = (KnownCauses::read(&self.known)?, false);
         // The inputs of these targets are seldom programs, and what they test is no pass.
         let has_program = |target: &str| !matches!(target, "parser" | "finding");
         let is_wanted = |path: &std::path::Path| {
@@ -84,6 +84,10 @@ impl Replay {
             };
             let (checked, options) = check_patiently(options, self.oracle.fuel, &program, check)?;
             summary.count(&checked);
+            // That our own passes now refuse a program, or leave it valid, can be all there is to see.
+            let needs_no_run = finding.is_some_and(|finding| finding.entry.is_none());
+            is_settled |= subject.as_outside().is_none()
+                && (needs_no_run || matches!(checked.outcome, Outcome::Refused(_)));
             if let Some(fault) = checked.outcome.fault().cloned() {
                 let (finding, cause) = explain(toolkit, options, Case { program, subject, fault })?;
                 let cause = Cause { file: Some(path), known: known.contains(&finding), ..cause };
@@ -92,7 +96,9 @@ impl Replay {
             }
         }
         summary.seconds = start.elapsed().as_secs_f64();
-        terminal
-            .conclude(&summary, (summary.compared == 0).then_some("no finding could be compared"))
+        terminal.conclude(
+            &summary,
+            (summary.compared == 0 && !is_settled).then_some("no finding could be compared"),
+        )
     }
 }

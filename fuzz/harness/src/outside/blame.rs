@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use passfuzz_engine::define::Traits;
+use passfuzz_engine::define::{Effects, RegionKind, Traits};
 use passfuzz_engine::ir::{Ir, Op};
 use passfuzz_generate::{Editor, Program};
 
@@ -19,10 +19,19 @@ pub(crate) struct Signature {
     edges: BTreeSet<(String, String)>,
 }
 
-/// Functions, terminators and constants are in every program, and so say nothing about a cause.
+/// Functions, terminators and constants are in every program, and so say nothing about a cause. Nor
+/// does it matter to a pass on graphs what a node computes.
 fn is_telling(ir: &Ir, op: Op) -> bool {
     let is_plain_exit = ir.has_trait(op, Traits::TERMINATOR) && ir.successors(op).len() == 0;
-    !(is_plain_exit || ir.has_trait(op, Traits::FUNCTION) || ir.has_trait(op, Traits::CONSTANT))
+    let is_node = |op| {
+        let region = ir.parent_block(op).and_then(|block| ir.parent_region(block));
+        region.is_some_and(|region| ir.region_kind(region) == RegionKind::SortedGraph)
+    };
+    let is_payload = ir.def(op).effects == Effects::None && ir.parent_op(op).is_some_and(is_node);
+    !(is_payload
+        || is_plain_exit
+        || ir.has_trait(op, Traits::FUNCTION)
+        || ir.has_trait(op, Traits::CONSTANT))
 }
 
 fn producers(ir: &Ir, op: Op) -> impl Iterator<Item = &str> {

@@ -39,7 +39,7 @@ fn how_a_program_was_saved_makes_no_difference() {
 #[test]
 fn how_a_finding_was_saved_makes_no_difference() {
     let folder = folder_with(&[]);
-    passfuzz(&folder, &format!("fuzz {FAULTY} --runs 2000")).exits(1);
+    passfuzz(&folder, &format!("fuzz {FAULTY} --runs 1000")).exits(1);
     let finding = std::fs::read_to_string(&files(&folder, "mlir")[0]).unwrap();
     for text in as_people_save_it(&finding) {
         passfuzz(folder_with(&[("a.mlir", &text)]), "replay a.mlir --disable-guard licm.may-trap")

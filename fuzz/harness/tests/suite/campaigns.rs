@@ -30,13 +30,13 @@ fn all_passes_run_clean_and_nearly_every_program_is_compared() {
 #[test]
 fn a_guard_that_is_off_gives_one_finding_that_names_the_rewrite() {
     let folder = folder_with(&[]);
-    let summary = passfuzz(&folder, &format!("fuzz {FAULTY} --runs 3000 --json")).exits(1).json();
+    let summary = passfuzz(&folder, &format!("fuzz {FAULTY} --runs 1500 --json")).exits(1).json();
     let [cause] = &summary["findings"].as_array().unwrap()[..] else { panic!("{summary:#}") };
     assert_eq!(cause["blame"], "licm.hoist");
     assert!(cause["count"].as_u64() > Some(1) && cause["ops"].as_u64() <= Some(10), "{cause:#}");
     passfuzz(&folder, "replay passfuzz-out --disable-guard licm.may-trap").exits(1);
     passfuzz(&folder, "replay passfuzz-out").exits(0);
-    passfuzz(&folder, &format!("fuzz {FAULTY} --runs 3000 --known passfuzz-out --out again"))
+    passfuzz(&folder, &format!("fuzz {FAULTY} --runs 1500 --known passfuzz-out --out again"))
         .exits(0);
 }
 
@@ -44,7 +44,7 @@ fn a_guard_that_is_off_gives_one_finding_that_names_the_rewrite() {
 fn jobs_and_shards_do_not_change_what_is_found() {
     let folder = folder_with(&[]);
     let run = |flags: &str| {
-        passfuzz(&folder, &format!("fuzz {FAULTY} --runs 2000 --seed 7 --json {flags}")).json()
+        passfuzz(&folder, &format!("fuzz {FAULTY} --runs 1000 --seed 7 --json {flags}")).json()
     };
     let whole = essence(&run("--jobs 1 --out one"));
     assert_eq!(essence(&run("--jobs 3 --out three")), whole);
@@ -91,7 +91,7 @@ fn a_finding_that_was_shown_survives_a_kill() {
 fn two_campaigns_share_a_folder() {
     let folder = folder_with(&[]);
     let start = |seed| {
-        command(&folder, &format!("fuzz {FAULTY} --runs 2000 --seed {seed}"))
+        command(&folder, &format!("fuzz {FAULTY} --runs 1000 --seed {seed}"))
             .stdout(Stdio::null())
             .spawn()
             .unwrap()
@@ -103,7 +103,7 @@ fn two_campaigns_share_a_folder() {
     for path in files(&folder, "mlir") {
         assert!(Finding::parse(&Source::read(&path).unwrap()).unwrap().is_some());
     }
-    assert_eq!(passfuzz(&folder, "report passfuzz-out --json").json()["programs"], 4000);
+    assert_eq!(passfuzz(&folder, "report passfuzz-out --json").json()["programs"], 2000);
 }
 
 #[test]

@@ -39,18 +39,19 @@ fn generated_programs_round_trip_and_keep_their_meaning() {
 #[test]
 fn mutants_are_valid_and_keep_their_meaning() {
     let registry = Registry::builtin();
+    let distinct = std::cell::RefCell::new(BTreeSet::new());
     for_seeded(30, prop::collection::vec(any::<u32>(), 15), |seeds| {
-        let (mut data, mut size, mut distinct) = (vec![0; 1 << 15], 0, BTreeSet::new());
+        let (mut data, mut size) = (vec![0; 1 << 15], 0);
         for seed in seeds {
             size = targets::mutate(Toolkit::builtin, &mut data, size, 1 << 15, seed);
             let text = str::from_utf8(&data[..size]).unwrap();
             passfuzz::engine::verify(&passfuzz::engine::text::parse(&registry, text).unwrap())
                 .unwrap();
             targets::run(Toolkit::builtin, "ir", text.as_bytes());
-            distinct.insert(text.to_owned());
+            distinct.borrow_mut().insert(text.to_owned());
         }
-        assert!(distinct.len() > 3);
     });
+    assert!(distinct.borrow().len() > 300, "{}", distinct.borrow().len());
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn a_users_test_reduces_unknown_ops() {
 
 #[test]
 fn an_artifact_becomes_a_regression_file() {
-    const GUARD: &str = "--disable-guard dce.has-effects";
+    const GUARD: &str = "--disable-guard dce.no-effects";
     let artifact = "fuzz/artifacts/scalar/crash-0";
     let folder = folder_with(&[(artifact, "")]);
     let crashes = (0..500).any(|seed| {

@@ -39,7 +39,7 @@ pub fn command(folder: impl AsRef<Path>, line: &str) -> Command {
 }
 
 pub fn passfuzz(folder: impl AsRef<Path>, line: &str) -> Ran {
-    Ran::of(&mut command(folder, line))
+    Ran::of(&mut command(&folder, line))
 }
 
 /// A path under `tests/`.
