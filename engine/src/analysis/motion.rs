@@ -209,16 +209,25 @@ impl<'a, 'ir> Gathering<'a, 'ir> {
     /// What keeps `next`, which is below all members, from joining them: a path from one to it
     /// through another op. The last edge of the path gives its kind.
     pub fn obstacles(&mut self, next: Op) -> Obstacles {
-        while let Some(op) = self.next_dependent_above(next) {
+        self.advance(next, &mut { usize::MAX });
+        Obstacles {
+            data: self.users.blocked.contains(&next),
+            conflict: self.conflicts.blocked.contains(&next),
+        }
+    }
+
+    /// Does the search for [`Self::obstacles`] at one unit of `budget` an edge, and tells whether that
+    /// was enough.
+    pub fn advance(&mut self, next: Op, budget: &mut usize) -> bool {
+        while *budget > 0 {
+            let Some(op) = self.next_dependent_above(next) else { return true };
+            *budget -= 1;
             if self.seen.insert(op) {
                 self.displaced.push(op);
                 self.follow(op, true);
             }
         }
-        Obstacles {
-            data: self.users.blocked.contains(&next),
-            conflict: self.conflicts.blocked.contains(&next),
-        }
+        false
     }
 
     /// Adds the op that [`Self::obstacles`] was last asked about.

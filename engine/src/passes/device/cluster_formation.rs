@@ -191,14 +191,19 @@ fn replicate(rewriter: &mut Rewriter, cluster: Op, replicas: usize) -> Result<Op
     let (region, body) = rewriter.create_region_with_block(&[]);
     let count = rewriter.signed_attr(Type::I32, replicas as i64);
     let mut state = OpState::new(&tf_device::REPLICATE).attr("n", count).region(region);
+    let mut arguments = Mapping::default();
     for input in replicated_inputs(rewriter, cluster, replicas)? {
         let value = rewriter.result(input, 0);
         let ty = rewriter.type_of(value);
         for operand in List::from(rewriter.operands(input)) {
             state.operands.push(tf::cast_to(rewriter, Position::Before(cluster), operand, ty));
         }
-        let argument = rewriter.add_argument(body, ty);
-        rewriter.replace_uses_if(value, argument, |ir, usage| ir.encloses(cluster, usage.op));
+        arguments.values.insert(value, rewriter.add_argument(body, ty));
+    }
+    for op in rewriter.descendants(cluster).collect::<Vec<_>>() {
+        let operands: List<_> =
+            rewriter.operands(op).iter().map(|&value| arguments.value(value)).collect();
+        rewriter.set_operands(op, &operands);
     }
     let types = rewriter.result_types(cluster).into_iter();
     state.results = types.flat_map(|ty| std::iter::repeat_n(ty, replicas)).collect();
@@ -228,7 +233,8 @@ fn replace_with_casts(rewriter: &mut Rewriter, op: Op, values: &[Value]) {
     rewriter.replace_op(op, &values);
 }
 
-/// Erases the replicated inputs and outputs that are left, users first.
+/// Erases the replicated inputs and outputs that are left, users first. An unused one stays if it
+/// makes the island around it wait.
 fn remove_boundaries(rewriter: &mut Rewriter, module: Op) -> PassResult {
     let is_boundary =
         |&op: &Op| rewriter.is(op, &REPLICATED_INPUT) || rewriter.is(op, &REPLICATED_OUTPUT);
@@ -244,7 +250,7 @@ fn remove_boundaries(rewriter: &mut Rewriter, module: Op) -> PassResult {
             )
             .ok_or_else(|| rewriter.error(op, "is still in use after all clusters were formed"))?;
             replace_with_casts(rewriter, op, &vec![rewriter.operand(op, 0); results]);
-        } else {
+        } else if !rewriter.operands(op).iter().any(|&value| rewriter.is_graph_edge(value)) {
             rewriter.erase(op);
         }
     }

@@ -89,16 +89,21 @@ fn extract(
                 let launch =
                     OpState::new(&tf_device::LAUNCH).attr("device", rewriter.string_attr(host));
                 wrap(rewriter, position, launch, &ops);
-                reconnect(rewriter, cluster, |_, _| true);
+                reconnect(rewriter, cluster, is_bypassed);
                 rewriter.commit(step)?;
             }
         }
     }
-    reconnect(rewriter, cluster, |_, _| true);
+    reconnect(rewriter, cluster, is_bypassed);
     rewriter.commit_if_edited(step!(
         "head-tail.bypass",
         "bypasses results that forward an outside value"
     ))
+}
+
+/// A value from another node of a graph makes the island around the cluster wait, even if unused.
+fn is_bypassed(ir: &Ir, value: Value) -> bool {
+    !ir.is_graph_edge(value)
 }
 
 fn joins_head(

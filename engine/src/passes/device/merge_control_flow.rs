@@ -15,6 +15,11 @@ pub(super) static PASS: Pass = Pass {
     ..Pass::new("tf-merge-control-flow", "merges conditionals on one value inside clusters", run)
 };
 
+/// How many edges the searches in one block may follow, and how many more each conditional adds.
+/// Each condition may need a search of the whole block, which is quadratic if there are thousands.
+const SEARCH_BUDGET: usize = 1 << 22;
+const BUDGET_PER_CONDITIONAL: usize = 64;
+
 fn run(rewriter: &mut Rewriter, module: Op, _: &PassOptions) -> PassResult {
     let mut effects = SideEffects::new(tpu::role);
     // Outer blocks come first: a merge puts the conditionals of several branches into one block.
@@ -37,11 +42,12 @@ fn merge_in_block(rewriter: &mut Rewriter, effects: &mut SideEffects, block: Blo
         return Ok(());
     }
     let mut dependences = Dependences::of(rewriter, effects, block);
+    let mut budget = SEARCH_BUDGET;
     for mut group in groups {
         rewriter.sort_by_position(&mut group);
         let mut rest = &group[..];
         while rest.len() > 1 {
-            let run = longest_run(rewriter, &dependences, rest);
+            let run = longest_run(rewriter, &dependences, rest, &mut budget);
             rest = &rest[run.members.len()..];
             if run.members.len() > 1 {
                 run.apply(rewriter);
@@ -77,9 +83,16 @@ fn by_condition(rewriter: &Rewriter, block: Block) -> Vec<List<Op>> {
 }
 
 /// The first of `candidates`, and as many of the next as can join it.
-fn longest_run(rewriter: &Rewriter, dependences: &Dependences, candidates: &[Op]) -> Gathered {
+fn longest_run(
+    rewriter: &Rewriter,
+    dependences: &Dependences,
+    candidates: &[Op],
+    budget: &mut usize,
+) -> Gathered {
     let mut gathering = Gathering::new(rewriter, dependences);
     candidates.iter().try_for_each(|&next| {
+        *budget += BUDGET_PER_CONDITIONAL;
+        gathering.advance(next, budget).then_some(())?;
         let obstacles = gathering.obstacles(next);
         guard!(
             rewriter,
@@ -103,6 +116,7 @@ fn longest_run(rewriter: &Rewriter, dependences: &Dependences, candidates: &[Op]
 fn merge(rewriter: &mut Rewriter, members: &[Op]) -> Op {
     let kept = bypass_inner_uses(rewriter, members);
     let (first, others) = (members[0], &members[1..]);
+    let is_kept: FxHashSet<_> = kept.iter().copied().collect();
     let mut state = rewriter.state_of(first);
     state.results = rewriter.types_of(&kept);
     state
@@ -118,8 +132,7 @@ fn merge(rewriter: &mut Rewriter, members: &[Op]) -> Op {
             let values =
                 rewriter.inline_block(rewriter.body(member, branch), Position::End(block), &[]);
             let pairs = rewriter.results(member).zip(values);
-            yielded
-                .extend(pairs.filter(|&(result, _)| rewriter.is_used(result)).map(|pair| pair.1));
+            yielded.extend(pairs.filter(|(result, _)| is_kept.contains(result)).map(|pair| pair.1));
         }
         rewriter.create(Position::End(block), OpState::new(&tf::YIELD).operands(&yielded));
         state.regions.push(region);
@@ -133,7 +146,7 @@ fn merge(rewriter: &mut Rewriter, members: &[Op]) -> Op {
 }
 
 /// Lets each branch use what the same branch of an earlier member yields, in place of that member's
-/// result. Gives the results that are still used.
+/// result. Gives the results that are still used, or that make the island around them wait.
 fn bypass_inner_uses(rewriter: &mut Rewriter, members: &[Op]) -> Vec<Value> {
     let branches = |branch| members.iter().map(|&op| rewriter.body(op, branch)).collect();
     let branches: [FxHashSet<Block>; 2] = [0, 1].map(branches);
@@ -152,7 +165,9 @@ fn bypass_inner_uses(rewriter: &mut Rewriter, members: &[Op]) -> Vec<Value> {
                     rewriter.replace_uses_if(result, value, is_inside);
                 }
             }
-            kept.extend(rewriter.is_used(result).then_some(result));
+            let mut exits = rewriter.child_blocks(member).map(|block| rewriter.terminator(block));
+            let is_edge = exits.any(|exit| rewriter.is_graph_edge(rewriter.operand(exit, index)));
+            kept.extend((is_edge || rewriter.is_used(result)).then_some(result));
         }
     }
     kept
