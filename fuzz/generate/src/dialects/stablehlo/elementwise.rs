@@ -34,6 +34,11 @@ fn partner(g: &mut Generator, x: &Operand) -> Option<Value> {
     match g.choices.below(10) {
         0 => Some(x.value),
         1..=3 => g.leaf(ty),
+        4 => {
+            let number = g.choices.pick(&[0.0, 0.0, -0.0, 1.0]);
+            let scalar = Tensor::from_floats(x.element, &[], &[number]).ok()?;
+            constant_of(g, &*scalar.broadcast_to(&x.shape).ok()?)
+        }
         _ => g
             .existing(|g, value| value != x.value && g.ir.type_of(value) == ty)
             .or_else(|| g.leaf(ty)),
@@ -64,7 +69,13 @@ fn binary(g: &mut Generator, def: &'static OpDef) -> Option<()> {
         let one = constant_of(g, &Tensor::splat(x.element, &x.shape, 1).ok()?)?;
         rhs = combine(g, &OR, rhs, one)?;
     }
-    combine(g, def, lhs, rhs).map(drop)
+    let result = combine(g, def, lhs, rhs)?;
+    // Two constants in a row invite reassociation.
+    if !divides && g.ir.constant(rhs).is_some() && g.choices.chance(25) {
+        let again = g.leaf(g.ir.type_of(result))?;
+        combine(g, def, result, again)?;
+    }
+    Some(())
 }
 
 /// Compares `x` with something, and sometimes negates the answer.
