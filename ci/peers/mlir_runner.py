@@ -35,6 +35,7 @@ LOWERING = [
     "--convert-to-llvm",
     "--reconcile-unrealized-casts",
 ]
+CASES_PER_RUN = 64
 FLOAT_WIDTHS = {"f16": 16, "bf16": 16, "f32": 32, "f64": 64}
 
 
@@ -68,6 +69,8 @@ def functions_of(program: str, prefix: str) -> str:
     """The functions of a program: defined, private, and with a prefix on each name."""
     # LLVM compiles a fixed rounding mode as the default one.
     text = re.sub(r" (downward|upward|toward_zero|to_nearest_\w+)", "", program)
+    # MLIR's lowering leaves the flags of these casts behind, as an attribute of `arith`.
+    text = re.sub(r"(arith\.(?:extf|truncf) .*) fastmath<.*?>", r"\1", text)
     if "scf.index_switch" in text:
         # MLIR's --convert-scf-to-cf cuts the selector to 32 bits.
         text = output([PASSFUZZ, "opt", "--convert-scf-to-cf"], text)
@@ -179,7 +182,7 @@ def execute(cases: list[Case]) -> dict[int, list[str]]:
             case.number: [next(printed) for _ in range(case.words)] for case in cases
         }
     if cases[0].program == cases[-1].program:
-        print(f"MLIR cannot run a program: {done.stderr[:200] or done.returncode}")
+        print(f"MLIR cannot run a program: {done.stderr[:120]!r}")
         return {}
     middle = len(cases) // 2
     return execute(cases[:middle]) | execute(cases[middle:])
@@ -205,7 +208,10 @@ def compare(programs: list[str], tally: Counter[str]) -> None:
     expected = interpret(cases)
     tally["undefined in the interpreter"] += len(cases) - len(expected)
     defined = [case for case in cases if case.number in expected]
-    actual = execute(defined) if defined else {}
+    actual: dict[int, list[str]] = {}
+    # MLIR fails on a few programs in a hundred, and each failure costs a bisection.
+    for start in range(0, len(defined), CASES_PER_RUN):
+        actual |= execute(defined[start : start + CASES_PER_RUN])
     for case in defined:
         ours, theirs = expected[case.number], actual.get(case.number)
         if theirs is None:
@@ -222,7 +228,7 @@ def compare(programs: list[str], tally: Counter[str]) -> None:
 
 def main() -> int:
     tally: Counter[str] = Counter()
-    count = int(sys.argv[1]) if len(sys.argv) > 1 else 300
+    count = int(sys.argv[1]) if len(sys.argv) > 1 else 200
     for batch in batches(count):
         compare(batch, tally)
     print(

@@ -5,6 +5,9 @@ use super::{Block, Ir, Op, Region};
 /// The gap between the order numbers of appended ops.
 const STRIDE: u64 = 1 << 10;
 
+/// The order number before the first op of a new block, which leaves room to prepend.
+const ORIGIN: u64 = 1 << 30;
+
 /// A place for an op.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
@@ -61,11 +64,16 @@ impl Ir {
     /// Numbers a newly placed op. Where there is no gap it spreads out the ops below, as far as the
     /// first that leaves a gap of their count squared, which keeps repeated insertion cheap.
     fn assign_order(&mut self, block: Block, op: Op) {
-        let base = self.previous_op(op).map_or(0, |op| u64::from(self.ops[op].order));
+        let order = |op: Op| u64::from(self.ops[op].order);
+        let base = match (self.previous_op(op), self.next_op(op)) {
+            (Some(previous), _) => order(previous),
+            (None, Some(next)) => order(next).saturating_sub(2 * STRIDE),
+            (None, None) => ORIGIN,
+        };
         let (mut count, mut below) = (1, self.next_op(op));
         let step = loop {
             let Some(limit) = below else { break STRIDE };
-            let gap = u64::from(self.ops[limit].order) - base;
+            let gap = order(limit) - base;
             if gap > count * count {
                 break gap / (count + 1);
             }
