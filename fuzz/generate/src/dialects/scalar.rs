@@ -98,8 +98,8 @@ pub(super) fn register(catalog: &mut Catalog) {
         catalog.add_family(passes, family);
     }
     catalog.add_family(&["sccp"], &SCALAR);
-    // Scalar programs have no reads, which `cse` may merge only if no write is between them.
-    catalog.add_family(&["cse"], &super::tf::TF);
+    // Scalar programs have no reads, and no slots but those of `scf`.
+    catalog.add_family(&["cse", "sccp"], &super::tf::TF);
     catalog.add_family(&on_ranges, &SCALAR);
 }
 

@@ -61,3 +61,19 @@ func.func @calls() -> (i32, i32) {
   %b = call @visible(%two) : (i32) -> i32
   return %a, %b : i32, i32
 }
+
+// This condition may only yield its own argument, constant or not.
+// CHECK-LABEL: @forwarded
+// CHECK: ^bb0([[OWN:%arg[0-9]+]]: tensor<i8>):
+// CHECK-NEXT: "tf.Yield"(%arg0, [[OWN]])
+func.func @forwarded(%again: tensor<i1>) -> tensor<i1> {
+  %zero = "tf.Const"() {value = dense<0> : tensor<i8>} : () -> tensor<i8>
+  %r = "tf.WhileRegion"(%zero) ({
+  ^bb0(%x: tensor<i8>):
+    "tf.Yield"(%again, %x) : (tensor<i1>, tensor<i8>) -> ()
+  }, {
+  ^bb0(%x: tensor<i8>):
+    "tf.Yield"(%x) : (tensor<i8>) -> ()
+  }) {is_stateless = false} : (tensor<i8>) -> tensor<i8>
+  return %again : tensor<i1>
+}
