@@ -1,0 +1,83 @@
+//! Writes exportable graphs in the `tfg` dialect.
+
+use passfuzz_engine::dialects::tf_executor::*;
+use passfuzz_engine::dialects::{tf, tfg};
+
+use crate::prelude::*;
+
+/// Replaces every function with a `tfg.func`, and `whole` with a `tfg.graph`.
+pub fn to_tfg(g: &mut Generator, whole: Option<Op>) {
+    for function in g.ir.top_level_ops().collect::<Vec<_>>() {
+        let Some(graph) = whole_graph(&g.ir, function) else { continue };
+        let (region, block) = g.ir.create_region_with_block(&[]);
+        let (mut mapping, mut tokens) = (Mapping::default(), List::new());
+        for old in List::from(g.ir.arguments(g.ir.body(function, 0))) {
+            mapping.values.insert(old, g.ir.add_argument(block, g.ir.type_of(old)));
+            tokens.push(g.ir.add_argument(block, tfg::control_type(&g.ir)));
+        }
+        add_nodes(g, graph, block, &mut mapping, &tokens);
+        let state = if whole == Some(function) {
+            OpState::new(&tfg::GRAPH).attr("version", tfg::version_attr(&g.ir, 1, 0, &[]))
+        } else {
+            let fetched =
+                g.ir.operands(fetch_of(&g.ir, graph)).iter().map(|&value| mapping.value(value));
+            let exit = OpState::new(&tfg::RETURN).operands(&fetched.collect::<List<_>>());
+            g.ir.create(Position::End(block), exit);
+            OpState { def: &tfg::FUNC, ..g.ir.state_of(function) }
+        };
+        g.ir.replace_with_new(function, state.region(region));
+    }
+}
+
+fn add_nodes(g: &mut Generator, graph: Op, block: Block, mapping: &mut Mapping, tokens: &[Value]) {
+    let is_node = |&op: &Op| !g.ir.is(op, &SINK) && !g.ir.is(op, &FETCH);
+    let mut nodes: Vec<_> = g.ir.ops(g.ir.body(graph, 0)).filter(is_node).collect();
+    if g.choices.chance(90) {
+        g.choices.shuffle(&mut nodes);
+    }
+    let mut made = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        let name = g.fresh_symbol("node");
+        let (state, mut inputs) = describe(&g.ir, node);
+        let new = g.ir.create(Position::End(block), state.attr(NODE_NAME, name));
+        let step = if g.ir.is(node, &SOURCE) { 2 } else { 1 };
+        mapping.values.extend(g.ir.results(node).step_by(step).zip(g.ir.results(new)));
+        // The token of an argument belongs to the root frame, as a node with no inputs does.
+        if inputs.is_empty() && g.choices.chance(30) {
+            inputs.extend(g.choices.pick_from(tokens));
+        }
+        made.push((new, inputs));
+    }
+    for (node, inputs) in made {
+        g.ir.set_operands(
+            node,
+            &inputs.iter().map(|&value| mapping.value(value)).collect::<List<_>>(),
+        );
+    }
+}
+
+/// The `tfg` node for a node of the executor, and the old values that it takes.
+fn describe(ir: &Ir, node: Op) -> (OpState, Vec<Value>) {
+    let op = wrapped_op(ir, node).unwrap_or(node);
+    let mut kernel = ir.name(op).split('.').nth(1).unwrap_or_default().to_owned();
+    let mut attrs: Vec<_> = ir.attrs(op).collect();
+    if ir.is(op, &tf::LEGACY_CALL) {
+        kernel = ir.as_str(tf::callee_names(ir, op)[0]).unwrap_or_default().to_owned();
+        attrs.clear();
+    } else if tf::flag(ir, op, "is_stateless") {
+        kernel.insert_str(0, "Stateless");
+    }
+    let mut state = tfg::node(ir, &kernel);
+    for (name, value) in attrs.into_iter().filter(|&(name, _)| name != "is_stateless") {
+        let function = ir
+            .as_symbol(value)
+            .map(|_| ir.custom_attr(&tf::FUNC_ATTR, &[value, ir.dict_attr(Vec::new())]));
+        state.set_attr(name.to_owned(), function.or(Some(value)));
+    }
+    let (outputs, inputs) = match () {
+        () if ir.is(node, &SOURCE) => (1, ir.operands(sink_of(ir, node))[1..].to_vec()),
+        () if op != node => (ir.results(op).len(), [ir.operands(op), ir.operands(node)].concat()),
+        () => (outputs_of(ir, node).len(), ir.operands(node).to_vec()),
+    };
+    (state.results(&ir.result_types(node)[..outputs]).result(tfg::control_type(ir)), inputs)
+}
