@@ -25,6 +25,8 @@ pub enum Access {
 pub struct Terms {
     /// Whether the entry's graph runs unpruned, and shows what each named node gave.
     pub observes_nodes: bool,
+    /// Whether nodes run that no fetch needs.
+    pub runs_unfetched: bool,
     /// Whether iterations of a loop whose body has no barrier are ordered only by what they pass on.
     pub overlaps_iterations: bool,
 }
@@ -37,6 +39,8 @@ pub struct Concurrency {
     pub schedule: u64,
     /// Whether the schedule has decided more than an order.
     pub has_chosen: bool,
+    /// Whether a node was left out because no fetch needs it.
+    pub has_pruned: bool,
     /// Whether the effects of every loop were behind a barrier; `None` while no loop had any.
     pub loops_have_barriers: Option<bool>,
 }

@@ -1,7 +1,7 @@
 //! Trials: running an old and a new program on the same input, and comparing what they show.
 
 use passfuzz_engine::Violation;
-use passfuzz_engine::ir::{Ir, List, Type};
+use passfuzz_engine::ir::{Ir, List, Op, Type};
 
 use crate::race::Terms;
 use crate::{
@@ -34,6 +34,9 @@ struct Trial {
     observed: Observations,
     fuel_used: u64,
     terms: Terms,
+    /// Whether nodes that were pruned would show if they ran. Fusing nodes may make them run, so a
+    /// new program that differs is not known to be wrong.
+    hides_effects: bool,
 }
 
 /// What the old program does on some inputs. It can be held against many new programs.
@@ -94,12 +97,16 @@ impl<'a> Oracle<'a> {
                 Err(stop) => Reason::of_stop(&stop, old, true),
                 Ok(observed) => {
                     let (input, fuel_used) = (input.clone(), self.fuel - self.state.fuel);
+                    let terms = self.state.concurrency.terms_for_new();
+                    let hides_effects = self.state.concurrency.has_pruned
+                        && !self.is_same_unpruned(old, entry, &input, &observed);
                     baseline.trials.push(Trial {
                         input,
                         argument_types: argument_types.into(),
                         observed,
                         fuel_used,
-                        terms: self.state.concurrency.terms_for_new(),
+                        terms,
+                        hides_effects,
                     });
                     continue;
                 }
@@ -107,6 +114,20 @@ impl<'a> Oracle<'a> {
             baseline.skipped = baseline.skipped.max(reason);
         }
         baseline
+    }
+
+    fn is_same_unpruned(
+        &mut self,
+        ir: &Ir,
+        entry: Op,
+        input: &Input,
+        pruned: &Observations,
+    ) -> bool {
+        self.state.reset(Mode::Nominal, self.fuel);
+        self.state.concurrency.terms.runs_unfetched = true;
+        let outcome =
+            Machine::new(ir, self.semantics, &mut self.state).run(entry, &input.arguments);
+        outcome.is_ok_and(|unpruned| pruned.compare(&unpruned) <= Comparison::Agrees)
     }
 
     /// Checks that `new` is valid and refines the baseline, whose context it must share.
@@ -128,6 +149,9 @@ impl<'a> Oracle<'a> {
                 && let fails @ Verdict::Fails(_) = self.try_input(trial, new, 1)
             {
                 outcome = fails;
+            }
+            if trial.hides_effects && matches!(outcome, Verdict::Fails(_)) {
+                outcome = Verdict::Inconclusive(Reason::OldStopped(StopKind::Contested.name()));
             }
             verdict = verdict.and(outcome);
             if matches!(verdict, Verdict::Fails(_)) {

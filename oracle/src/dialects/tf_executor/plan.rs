@@ -76,6 +76,8 @@ pub struct Plan {
     pub graph: Op,
     /// Whether all nodes run, and are observed by name.
     pub is_observed: bool,
+    /// Whether some node does not run because the fetch does not need it.
+    pub is_pruned: bool,
     pub nodes: Vec<Node>,
     pub fetch: Option<usize>,
     /// The first is the root.
@@ -102,11 +104,21 @@ impl Plan {
             return Ok(plan.clone());
         }
         let (nodes, frames, owners, outside) = Default::default();
-        let mut plan =
-            Self { dialect, graph, is_observed, nodes, fetch: None, frames, owners, outside };
+        let mut plan = Self {
+            dialect,
+            graph,
+            is_observed,
+            is_pruned: false,
+            nodes,
+            fetch: None,
+            frames,
+            owners,
+            outside,
+        };
         plan.add_nodes(ir);
         plan.add_edges(ir);
-        let homes = plan.assign_frames(ir)?;
+        let homes =
+            plan.assign_frames(ir, is_observed || machine.state.concurrency.terms.runs_unfetched)?;
         plan.schedule(&homes, machine.state.concurrency.schedule)?;
         let plan = Rc::new(plan);
         machine.extension::<Plans>().0.insert(key, (ir.revision(), plan.clone()));
@@ -200,12 +212,13 @@ impl Plan {
     }
 
     /// Gives each node that may run the frame that it runs in, and the frame of its results.
-    fn assign_frames(&mut self, ir: &Ir) -> Step<Vec<Option<(usize, usize)>>> {
+    fn assign_frames(&mut self, ir: &Ir, runs_all: bool) -> Step<Vec<Option<(usize, usize)>>> {
         let count = self.nodes.len();
-        let is_needed = match self.is_observed {
+        let is_needed = match runs_all {
             true => vec![true; count],
             false => self.needed_by(self.fetch.into_iter().collect()),
         };
+        self.is_pruned = is_needed.contains(&false);
         let (mut consumers, mut pending) = (vec![List::<usize>::new(); count], Vec::new());
         for (index, node) in self.nodes.iter().enumerate().filter(|(index, _)| is_needed[*index]) {
             node.producers.iter().for_each(|&producer| consumers[producer].push(index));

@@ -62,6 +62,7 @@ impl<'a> Execution<'a> {
         tokens
             .extend(plan.outside.iter().map(|&v| Token { status: Status::Live, task: arrival(v) }));
         let mut execution = Self { plan, tokens, start, has_loose_effects: false };
+        machine.state.concurrency.has_pruned |= plan.is_pruned;
         if plan.is_observed {
             named::declare(machine, plan.graph);
         }

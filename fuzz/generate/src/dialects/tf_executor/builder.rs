@@ -283,15 +283,22 @@ impl<'a, 'g> Builder<'a, 'g> {
         self.g.ir.result(island, 0)
     }
 
+    /// In a branch, a value that is live exactly when the branch is.
+    pub fn anchor(&mut self) -> Option<Value> {
+        let Entrance::Branch { selector, count, side } = self.scopes[self.depth()].entrance else {
+            return None;
+        };
+        let switch = self.switch(selector, selector, count);
+        Some(self.g.ir.result(switch, side))
+    }
+
     pub fn pivot(&mut self) -> Option<Value> {
         let depth = self.depth();
-        if let Scope { entrance: Entrance::Branch { selector, count, side }, pivot: None, .. } =
-            self.scopes[depth]
+        if self.scopes[depth].pivot.is_none()
+            && let Some(anchor) = self.anchor()
         {
-            let switch = self.switch(selector, selector, count);
-            let taken = self.g.ir.result(switch, side);
             let island =
-                self.wrap(Draft::default(), &[(taken, depth)], identity(&self.g.ir, taken));
+                self.wrap(Draft::default(), &[(anchor, depth)], identity(&self.g.ir, anchor));
             self.scopes[depth].values.pop();
             self.scopes[depth].pivot = Some(self.control(island));
         }

@@ -321,16 +321,23 @@ impl Builder<'_, '_> {
             draft.controls.extend(control.map(|(control, _)| control));
             depth = depth.max(control.map_or(0, |(_, depth)| depth));
         }
+        let mut captured = None;
         // A node that takes nothing from its frame would run outside it.
         if depth < here
             && (draft.is_local || depth < self.frame_depth() || self.g.choices.chance(60))
         {
-            draft.controls.extend(self.pivot());
+            // Merely capturing a value is enough, by an op that is unused or by the yield.
+            let may_capture = self.style.blocks > 0 && self.g.choices.chance(20);
+            match may_capture.then(|| self.anchor()).flatten() {
+                Some(anchor) if self.g.choices.chance(50) => captured = Some(anchor),
+                Some(anchor) => self.push(&mut draft, identity(&self.g.ir, anchor)),
+                None => draft.controls.extend(self.pivot()),
+            }
             depth = here;
         }
         draft.controls.sort_unstable();
         draft.controls.dedup();
-        let ir = &mut self.g.ir;
+        let (ir, yielded) = (&mut self.g.ir, &[yielded, captured.as_slice()].concat());
         let (region, block) = ir.create_region_with_block(&[]);
         draft.ops.iter().for_each(|&op| ir.move_op(op, Position::End(block)));
         ir.create(Position::End(block), OpState::new(&YIELD).operands(yielded));
@@ -344,6 +351,9 @@ impl Builder<'_, '_> {
             }
         }
         self.offer(node, depth);
+        if captured.is_some() {
+            self.scopes[depth].values.pop();
+        }
         if self.frame_depth() == 0 && self.g.choices.chance(3) {
             self.targets.push(control);
         }
