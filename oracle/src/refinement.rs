@@ -123,7 +123,11 @@ impl<'a> Oracle<'a> {
         input: &Input,
         pruned: &Observations,
     ) -> bool {
-        self.state.reset(Mode::Nominal, self.fuel);
+        let fuel_used = self.fuel - self.state.fuel;
+        self.state.reset(
+            Mode::Nominal,
+            fuel_used.saturating_add(HANG_FACTOR).saturating_mul(HANG_FACTOR).min(self.fuel),
+        );
         self.state.concurrency.terms.runs_unfetched = true;
         let outcome =
             Machine::new(ir, self.semantics, &mut self.state).run(entry, &input.arguments);
@@ -142,6 +146,7 @@ impl<'a> Oracle<'a> {
     pub fn judge_valid(&mut self, baseline: &Baseline, new: &Ir) -> Verdict {
         self.state.forget_symbols();
         let mut verdict = Verdict::Inconclusive(baseline.skipped.clone());
+        let mut is_contested = false;
         for trial in &baseline.trials {
             let mut outcome = self.try_input(trial, new, 0);
             // Where the new program may go either way, the other way must be right too.
@@ -150,15 +155,15 @@ impl<'a> Oracle<'a> {
             {
                 outcome = fails;
             }
-            if trial.hides_effects && matches!(outcome, Verdict::Fails(_)) {
-                outcome = Verdict::Inconclusive(Reason::OldStopped(StopKind::Contested.name()));
-            }
-            verdict = verdict.and(outcome);
-            if matches!(verdict, Verdict::Fails(_)) {
-                break;
+            match outcome {
+                Verdict::Fails(_) if trial.hides_effects => is_contested = true,
+                Verdict::Fails(_) => return outcome,
+                _ => verdict = verdict.and(outcome),
             }
         }
-        verdict
+        // Agreement on other inputs does not make up for a difference that is left open.
+        let contested = Reason::OldStopped(StopKind::Contested.name());
+        if is_contested { Verdict::Inconclusive(contested) } else { verdict }
     }
 
     fn try_input(&mut self, trial: &Trial, new: &Ir, schedule: u64) -> Verdict {

@@ -238,7 +238,6 @@ impl Plan {
                     return StopKind::Error.at(op, "it fetches from inside a loop");
                 }
                 Kind::Exit if frame == 0 => return StopKind::Error.at(op, "it is in no loop"),
-                Kind::Source if frame == 0 => return StopKind::Unsupported.at(op, "in no loop"),
                 Kind::Enter { .. } => {
                     let key = (frame, ir.attr(op, "frame_name"));
                     let child = *children.entry(key).or_insert_with(|| {
@@ -261,7 +260,10 @@ impl Plan {
             homes[index] = Some((frame, target));
             pending.extend(consumers[index].iter().map(|&consumer| (consumer, target)));
         }
-        Ok(homes)
+        match self.frames[0].sources.first() {
+            Some(&source) => StopKind::Unsupported.at(self.nodes[source].op, "in no loop"),
+            None => Ok(homes),
+        }
     }
 
     /// Sorts the units of each frame: as written if `seed` is 0, and otherwise at random.

@@ -132,6 +132,11 @@ impl Builder<'_, '_> {
         if def == &tpu::PARTITIONED_CALL {
             state.operands.push(draft.take(self.constant(self.scalar(Type::I32), Some(0))));
         }
+        if def == partitioned {
+            for name in ["config", "config_proto", "executor_type"] {
+                state.set_attr(name, Some(self.g.ir.string_attr("")));
+            }
+        }
         state.attr(if def == &func::CALL { "callee" } else { "f" }, self.reference(callee))
     }
 

@@ -327,7 +327,8 @@ impl Builder<'_, '_> {
             && (draft.is_local || depth < self.frame_depth() || self.g.choices.chance(60))
         {
             // Merely capturing a value is enough, by an op that is unused or by the yield.
-            let may_capture = self.style.blocks > 0 && self.g.choices.chance(20);
+            let may_capture =
+                self.style.blocks > 0 && self.g.choices.chance(15 + self.style.blocks / 2);
             match may_capture.then(|| self.anchor()).flatten() {
                 Some(anchor) if self.g.choices.chance(50) => captured = Some(anchor),
                 Some(anchor) => self.push(&mut draft, identity(&self.g.ir, anchor)),

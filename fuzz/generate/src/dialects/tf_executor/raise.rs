@@ -23,7 +23,14 @@ pub fn to_tfg(g: &mut Generator, whole: Option<Op>) {
                 g.ir.operands(fetch_of(&g.ir, graph)).iter().map(|&value| mapping.value(value));
             let exit = OpState::new(&tfg::RETURN).operands(&fetched.collect::<List<_>>());
             g.ir.create(Position::End(block), exit);
-            OpState { def: &tfg::FUNC, ..g.ir.state_of(function) }
+            // TensorFlow prints the token of an argument legibly only if that has a name.
+            let named = |index| {
+                let entry = ["tfg.name".to_owned(), format!("input{index}")]
+                    .map(|text| g.ir.string_attr(text));
+                g.ir.dict_attr(vec![entry.into()])
+            };
+            let names = g.ir.array_attr(&(0..tokens.len()).map(named).collect::<List<_>>());
+            OpState { def: &tfg::FUNC, ..g.ir.state_of(function) }.attr("arg_attrs", names)
         };
         g.ir.replace_with_new(function, state.region(region));
     }
