@@ -1,5 +1,24 @@
-//! Quantized types and their casts.
+//! What the quantization ops and `tf.XlaCallModule` mean, and what quantizing passes promise.
+//!
+//! A quantized value is held as its storage integers.
 
-use crate::Semantics;
+mod bounded;
+mod call_module;
+mod casts;
+mod composites;
+mod grid;
+mod scales;
+mod survivors;
 
-pub(super) fn register(_semantics: &mut Semantics) {}
+pub use casts::{dequantize, quantize};
+
+use passfuzz_engine::passes::quant::{BOUNDED, SURVIVING_STATS};
+
+use crate::{Contract, Semantics};
+
+pub(super) fn register(semantics: &mut Semantics) {
+    casts::register(semantics);
+    call_module::register(semantics);
+    semantics.add_contract(Contract { name: BOUNDED, judge: bounded::judge });
+    semantics.add_contract(Contract { name: SURVIVING_STATS, judge: survivors::judge });
+}
