@@ -215,7 +215,11 @@ impl Case {
 
     /// Puts the guilty pass of an outside tool, and its pattern if that can be had, in the blame.
     pub fn name_cause(&mut self, checker: &mut Checker) -> Result<()> {
-        if let Some(outside) = self.subject.as_outside().filter(|_| !interrupt::is_requested()) {
+        if let Some(outside) = self
+            .subject
+            .as_outside()
+            .filter(|_| !self.fault.blame.is_empty() || !interrupt::is_requested())
+        {
             self.fault.blame = outside.blame(checker, self)?;
         }
         Ok(())

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use passfuzz_engine::rewrite::{Coverage, Site, SiteKind};
 use passfuzz_generate::Size;
+use passfuzz_oracle::Kind;
 
 use super::suspects::{self, Known};
 use super::{Campaign, Cause, Listener, Plan, SiteCount, Summary};
@@ -165,17 +166,19 @@ impl<'a> Triage<'a> {
 
     /// Confirms a failure of a tool alone, reduces it and names its cause. Gives whether it was confirmed.
     fn investigate(&mut self, case: &mut Case, is_late: bool) -> Result<bool> {
-        if !case.breaks_the_tool() {
-            case.subject.as_outside().inspect(|outside| outside.forget_broken_outputs());
+        case.subject.as_outside().inspect(|outside| outside.forget_broken_outputs());
+        // A crash has been seen alone already.
+        if case.fault.failure.kind != Kind::Crash {
             let Some(fault) =
                 self.checker.check(&case.subject, &case.program)?.outcome.fault().cloned()
             else {
                 return Ok(false);
             };
             case.fault = fault;
-            if is_late {
-                return Ok(true);
-            }
+        }
+        if is_late && case.fault.blame.is_empty() {
+            return Ok(true);
+        } else if !is_late && !case.breaks_the_tool() {
             *case = case.clone().reduce(&mut self.checker, &mut |_| {})?;
         }
         case.name_cause(&mut self.checker).map(|()| true)

@@ -68,7 +68,7 @@ impl Test for Script {
         let is_interesting = |program: &&Program| {
             std::fs::write(&self.file, program.ir.to_string())
                 .map_err(Error::io("write", &self.file))?;
-            Ok(process::run(&self.words, &[], self.timeout)?.succeeded())
+            Ok(process::run(&self.words, &[], self.timeout.into())?.succeeded())
         };
         candidates.iter().map(is_interesting).collect()
     }

@@ -7,7 +7,7 @@ use passfuzz_engine::ir::{Context, Ir};
 use passfuzz_engine::text::{self, ParseOptions, SPLIT_MARKER};
 use passfuzz_engine::{Diagnostic, Registry};
 
-use super::process::{Ending, Finished};
+use super::process::{Ending, Finished, Patience};
 use super::verdict::{crash_site, error_lines, error_message, normalized};
 use super::{Outside, modules};
 use crate::Result;
@@ -45,6 +45,9 @@ impl Batch<'_> {
                 return Ok(modules.into_iter().map(|ir| Answer::Module(Box::new(ir))).collect());
             }
         }
+        if let [only] = programs {
+            return Ok(vec![self.alone(only, &[])?]);
+        }
         let mut answers = Vec::with_capacity(programs.len());
         self.isolate(programs, &mut answers)?;
         Ok(answers)
@@ -61,7 +64,7 @@ impl Batch<'_> {
             if is_late && (suspects == 0 && !answers.is_empty() || answers.iter().any(is_culprit)) {
                 break;
             } else if rest.is_empty() || suspects > 0 || !can_split {
-                answers.push(self.alone(next, &[])?);
+                answers.push(self.hurried(next)?);
                 suspects = if !matches!(answers.last(), Some(Answer::Module(_))) {
                     0
                 } else {
@@ -83,7 +86,7 @@ impl Batch<'_> {
                 suspects = BUFFERED;
             }
             for (program, answer) in done.iter().zip(split) {
-                answers.push(answer.map_or_else(|| self.alone(program, &[]), Ok)?);
+                answers.push(answer.map_or_else(|| self.hurried(program), Ok)?);
             }
             programs = rest;
         }
@@ -100,7 +103,15 @@ impl Batch<'_> {
     }
 
     pub fn alone(&self, program: &Ir, flags: &[&str]) -> Result<Answer> {
-        let finished = self.subject.send(&self.text(program), flags, self.subject.host.timeout)?;
+        self.alone_within(program, flags, self.subject.host.timeout)
+    }
+
+    fn hurried(&self, program: &Ir) -> Result<Answer> {
+        self.alone_within(program, &[], self.subject.host.short_timeout())
+    }
+
+    fn alone_within(&self, program: &Ir, flags: &[&str], limit: Duration) -> Result<Answer> {
+        let finished = self.subject.send(&self.text(program), flags, limit)?;
         Ok(match finished.ending {
             Ending::Exited(0) => match self.parse(program, &finished.stdout) {
                 Ok(ir) => Answer::Module(Box::new(ir)),
@@ -113,13 +124,13 @@ impl Batch<'_> {
         })
     }
 
-    /// A batch that takes longer than this is split. Only a program alone gets the full timeout.
+    /// A merged batch, which has no `flags`, shows no progress, so it gets less time in all.
     fn send_batch(&self, text: &str, count: usize, flags: &[&str]) -> Result<Finished> {
-        let startup = self.subject.host.startup.unwrap_or_default();
-        let limit = Duration::from_secs(1)
-            + startup * 10
-            + startup.mul_f64((count + text.len() / 2000) as f64 / 10.0);
-        self.subject.send(text, flags, limit)
+        let pause = self.subject.host.short_timeout();
+        let total = pause.mul_f64(
+            1.0 + (count + text.len() / 2000) as f64 / if flags.is_empty() { 200.0 } else { 20.0 },
+        );
+        self.subject.send(text, flags, Patience { total, pause })
     }
 
     /// The outputs for programs that were sent as one module, if all went well.

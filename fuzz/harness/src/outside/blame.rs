@@ -170,7 +170,8 @@ impl Outside {
         let attempt = attempts[bad - 1]
             .replace("(anonymous namespace)::", "")
             .replace("{anonymous}::", "")
-            .replace("mlir::", "");
+            .replace("mlir::", "")
+            .replace("iree_compiler::", "");
         Ok(attempt
             .split(" (")
             .next()

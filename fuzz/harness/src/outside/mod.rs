@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use blame::Signature;
 use command::Command;
-use process::Finished;
+use process::{Finished, Patience};
 
 use crate::{Error, Result};
 
@@ -119,27 +119,37 @@ impl Outside {
         self.host.runs_bare.then(|| self.with_passes(|_| false))
     }
 
-    fn send(&self, text: &str, flags: &[&str], limit: Duration) -> Result<Finished> {
+    fn send(&self, text: &str, flags: &[&str], limit: impl Into<Patience>) -> Result<Finished> {
         self.host.send(&self.command, text, flags, limit)
     }
 }
 
 impl Host {
+    /// Far longer than a small program should take, but not so long that a tool which often hangs
+    /// eats the campaign. Running past it is only a suspicion, which the full timeout has to confirm.
+    fn short_timeout(&self) -> Duration {
+        let short = self
+            .startup
+            .filter(|_| self.tensorflow.is_none())
+            .map(|startup| Duration::from_millis(250) + 6 * startup);
+        short.unwrap_or(self.timeout).min(self.timeout)
+    }
+
     fn send(
         &self,
         command: &Command,
         text: &str,
         flags: &[&str],
-        limit: Duration,
+        limit: impl Into<Patience>,
     ) -> Result<Finished> {
         if crate::interrupt::is_requested() {
             return Err(Error::Interrupted);
         }
         let mut words = command.words();
         if let Some(workers) = &self.tensorflow {
-            return workers.run(&words.concat(), text, limit);
+            return workers.run(&words.concat(), text, limit.into().total);
         }
         words.extend(self.flags.iter().chain(flags).map(|&flag| flag.to_owned()));
-        process::run(&words, text.as_bytes(), limit)
+        process::run(&words, text.as_bytes(), limit.into())
     }
 }

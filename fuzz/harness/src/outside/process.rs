@@ -15,6 +15,20 @@ use crate::{Error, Result, interrupt};
 const OUTPUT_ALLOWANCE: usize = 32 << 20;
 const OUTPUT_FACTOR: usize = 32;
 
+/// How long a child may take.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Patience {
+    pub total: Duration,
+    /// How long it may be silent once it has begun to write to stdout.
+    pub pause: Duration,
+}
+
+impl From<Duration> for Patience {
+    fn from(total: Duration) -> Self {
+        Self { total, pause: total }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     Exited(i32),
@@ -70,11 +84,11 @@ impl Group {
     /// stdout first. `input_size` is that of what it was given.
     pub fn pump(
         &mut self,
-        limit: Duration,
+        patience: Patience,
         input_size: usize,
         is_done: impl Fn(&[u8]) -> bool,
     ) -> Result<Option<Ending>> {
-        let start = Instant::now();
+        let (start, mut last_output) = (Instant::now(), None);
         let failed = |source| Error::Io { action: "cannot read from the tool".to_owned(), source };
         loop {
             // Asked first, so that all it wrote is in the pipes by the time that they run dry.
@@ -88,6 +102,9 @@ impl Group {
                 200
             });
             let has_read = self.read_some(wait).map_err(failed)?;
+            if has_read && !self.output[0].is_empty() {
+                last_output = Some(Instant::now());
+            }
             if is_done(&self.output[0]) {
                 return Ok(None);
             } else if interrupt::is_requested() {
@@ -104,7 +121,9 @@ impl Group {
                     .or(status.signal().map(Ending::Signal)));
             } else if has_exited {
                 self.kill();
-            } else if start.elapsed() > limit {
+            } else if start.elapsed() > patience.total
+                || last_output.is_some_and(|last| last.elapsed() > patience.pause)
+            {
                 return Ok(Some(Ending::TimedOut));
             }
         }
@@ -175,13 +194,13 @@ impl Drop for Group {
 }
 
 /// Runs a command, with no shell, on `input`.
-pub(crate) fn run(words: &[String], input: &[u8], limit: Duration) -> Result<Finished> {
+pub(crate) fn run(words: &[String], input: &[u8], patience: Patience) -> Result<Finished> {
     // A file, unlike a pipe, cannot block us when the tool does not read.
     let stdin = tempfile::tempfile()
         .and_then(|mut file| file.write_all(input).and(file.rewind()).map(|()| file));
     let stdin = stdin.map_err(Error::io("write to", std::env::temp_dir()))?;
     let mut group = Group::spawn(Command::new(&words[0]).args(&words[1..]), stdin.into())?;
-    let ending = group.pump(limit, input.len(), |_| false)?;
+    let ending = group.pump(patience, input.len(), |_| false)?;
     Ok(group.finished(ending.unwrap_or(Ending::TimedOut)))
 }
 

@@ -37,7 +37,7 @@ impl Worker {
     /// Gives `false` with the result if the worker is of no more use.
     fn await_reply(&mut self, limit: Duration, input_size: usize) -> Result<(Finished, bool)> {
         if let Some(ending) =
-            self.group.pump(limit, input_size, |bytes| parse_reply(bytes).is_some())?
+            self.group.pump(limit.into(), input_size, |bytes| parse_reply(bytes).is_some())?
         {
             // It has no reason to exit, so even an orderly end is a death.
             let ending = if let Ending::Exited(_) = ending { Ending::Signal(0) } else { ending };
