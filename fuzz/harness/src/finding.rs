@@ -148,7 +148,14 @@ pub(crate) fn show_arguments(ir: &Ir, input: &Input) -> Vec<String> {
 
 /// `word` as a shell reads it back.
 pub(crate) fn quoted(word: &str) -> String {
-    shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned()
+    // shlex also quotes `=` and `,`, which would make most flags hard to read.
+    let is_plain = word.starts_with('-')
+        && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.=,".contains(c));
+    if is_plain {
+        word.to_owned()
+    } else {
+        shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned()
+    }
 }
 
 impl fmt::Display for Finding {
