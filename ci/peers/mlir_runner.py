@@ -203,6 +203,16 @@ def is_allowed(case: Case, words: list[str]) -> bool:
         return run([PASSFUZZ, "check", str(before), str(after)]).returncode in (0, 3)
 
 
+def negates_least_index(case: Case) -> bool:
+    """Whether --lower-affine is at fault: for `ceildiv` it negates the dividend."""
+    if " ceildiv " not in case.program:
+        return False
+    lowered = output([MLIR_OPT, "--lower-affine"], module_of([case]))
+    checked = re.sub(r"(arith\.subi %c0\S*, \S+) :", r"\1 overflow<nsw> :", lowered)
+    results = {run([PASSFUZZ, "run", "-"], text).stdout for text in (lowered, checked)}
+    return len(results) == 2
+
+
 def compare(programs: list[str], tally: Counter[str]) -> None:
     cases = cases_of(programs)
     expected = interpret(cases)
@@ -220,6 +230,8 @@ def compare(programs: list[str], tally: Counter[str]) -> None:
             tally["agree"] += 1
         elif is_allowed(case, theirs):
             tally["differ only where the program allows it"] += 1
+        elif negates_least_index(case):
+            tally["lowered wrongly by MLIR"] += 1
         else:
             tally["disagree"] += 1
             print(f"// passfuzz: {ours}\n// mlir-runner: {theirs}\n{module_of([case])}")

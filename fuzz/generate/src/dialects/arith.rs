@@ -72,7 +72,7 @@ pub fn leaf(g: &mut Generator, ty: Type) -> Option<Value> {
 fn constant_near(g: &mut Generator, value: Value) -> Option<Value> {
     let ty = g.ir.type_of(value);
     match g.sample(value) {
-        Some(&Val::Int(known)) => {
+        Some(&Val::Int(known)) if ty.int_width().is_some() => {
             let near = g.choices.int_near(known);
             int_constant(g, ty, near)
         }

@@ -115,7 +115,9 @@ fn index_switch(g: &mut Generator, def: &'static OpDef) -> Option<()> {
         .then(|| g.value(Type::INDEX))?
         .filter(|&value| g.is_always(value, |_| true))?;
     let count = g.choices.pick(&[0, 1, 1, 2, 2, 3]);
-    let cases = case_values(g, selector, count)?;
+    let mut cases = case_values(g, selector, count)?;
+    // Anywhere but first, mlir-opt takes the greatest index for a duplicate.
+    cases.sort_by_key(|&case| case != Int::signed_max(case.width()));
     let mut bodies = Vec::new();
     for region in 0..=cases.len() {
         let mut body =
