@@ -35,7 +35,10 @@ const fn branching(name: &'static str, about: &'static str) -> OpDef {
 
 /// A loop whose condition and body are regions that both take the loop's values.
 pub const fn region_loop(name: &'static str, about: &'static str) -> OpDef {
-    control(name, about).effects(Effects::Recursive).links(loop_links).verify(verify_region_loop)
+    control(name, about)
+        .effects(Effects::Recursive)
+        .links(open_loop_links)
+        .verify(verify_region_loop)
 }
 
 ops! {
@@ -175,9 +178,10 @@ fn verify_loop_types(
 fn verify_region_loop(ir: &Ir, op: Op) -> Verified {
     let (condition, body) = (ir.body(op, 0), ir.body(op, 1));
     let yielded = ir.operands(ir.terminator(condition));
+    // TensorFlow Lite takes over the condition of a `tf.While` as it is, so any tensor will do there.
     let is_predicate = |&value: &Value| {
         let ty = ir.type_of(value);
-        ir.is_tensor(ty) && ir.element_type(ty) == Type::I1
+        ir.is_tensor(ty) && (ir.element_type(ty) == Type::I1 || !ir.is(op, &WHILE_REGION))
     };
     ensure!(
         yielded.first().is_some_and(is_predicate),
@@ -194,7 +198,7 @@ fn verify_region_loop(ir: &Ir, op: Op) -> Verified {
 
 /// One link for each value of the loop. Its sources start with the operand and the body's yield,
 /// and its sinks are the condition's argument, the body's argument and the result.
-fn loop_links(ir: &Ir, op: Op) -> Vec<Link> {
+pub fn loop_links(ir: &Ir, op: Op) -> Vec<Link> {
     let (condition, body) = (ir.body(op, 0), ir.body(op, 1));
     let (verdict, next) = (ir.terminator(condition), ir.terminator(body));
     let link = |(index, result)| {
@@ -206,6 +210,13 @@ fn loop_links(ir: &Ir, op: Op) -> Vec<Link> {
         Link { sources, sinks: List::from_slice(&sinks) }
     };
     ir.results(op).enumerate().map(link).collect()
+}
+
+/// A condition that forwards its arguments must go on doing so, and general passes would replace
+/// those uses like any other. So they see no links of such a loop.
+fn open_loop_links(ir: &Ir, op: Op) -> Vec<Link> {
+    let forwards = ir.operands(ir.terminator(ir.body(op, 0))).len() > 1;
+    if forwards { Vec::new() } else { loop_links(ir, op) }
 }
 
 fn verify_branches(ir: &Ir, op: Op) -> Verified {

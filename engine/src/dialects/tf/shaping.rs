@@ -59,6 +59,7 @@ ops! {
         .attrs(&[optional("squeeze_dims", INT_LIST_ATTR)]);
     TRANSPOSE = indexed("tf.Transpose", "permutes the dimensions");
     BROADCAST_TO = indexed("tf.BroadcastTo", "repeats a tensor up to a shape");
+    TILE = indexed("tf.Tile", "repeats a tensor along each axis");
     PAD = indexed("tf.Pad", "surrounds a tensor with zeros");
     PAD_V2 = moving(
         "tf.PadV2",

@@ -123,11 +123,6 @@ pub fn as_shape(context: &Context, attr: Attr) -> Option<&[i64]> {
     context.as_dense_array(*context.as_custom_attr(attr, &SHAPE_ATTR)?.first()?)
 }
 
-/// The name, as a string attribute, in `@name` or `#tf_type.func<@name, {...}>`.
-pub fn as_function_name(context: &Context, attr: Attr) -> Option<Attr> {
-    context.as_symbol(context.as_custom_attr(attr, &FUNC_ATTR).map_or(attr, |parts| parts[0]))
-}
-
 /// `[1, 2]`, as TensorFlow spells lists of integers.
 pub fn int_list_attr(context: &Context, values: &[i64]) -> Attr {
     context.array_attr(&values.iter().map(|&value| context.i64_attr(value)).collect::<List<_>>())

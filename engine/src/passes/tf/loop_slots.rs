@@ -47,7 +47,7 @@ impl Slot {
             let [tested, carried, result] = [0, 1, 2].map(|i| link.sinks[i]);
             Self { link, initial, tested, carried, yielded, result }
         };
-        ir.links(op).into_iter().map(slot).collect()
+        tf::loop_links(ir, op).into_iter().map(slot).collect()
     }
 
     /// Whether `value` is used for more than being handed on in this slot.

@@ -77,15 +77,11 @@ fn selected<T: Copy>(node: &Node, choices: &[T]) -> Computed<Option<T>> {
 }
 
 fn check_fits(node: &Node, vals: &[Val], types: &[Type]) -> Computed<()> {
-    let tensors = || types.iter().filter(|&&ty| node.ir.is_tensor(ty));
-    demand!(tensors().count() == vals.len(), "it passes the wrong number of values");
-    vals.iter().zip(tensors()).try_for_each(|(val, &ty)| node.check_fit(val, ty))
+    demand!(types.len() == vals.len(), "it passes the wrong number of values");
+    vals.iter().zip(types).try_for_each(|(val, &ty)| node.check_fit(val, ty))
 }
 
-fn function(node: &mut Node, reference: Option<Attr>) -> Computed<Op> {
-    let ir = node.ir;
-    let symbol =
-        reference.map(|attr| ir.as_custom_attr(attr, &tf::FUNC_ATTR).map_or(attr, |f| f[0]));
+fn function(node: &mut Node, symbol: Option<Attr>) -> Computed<Op> {
     Ok(node.machine.lookup(node.op, symbol)?)
 }
 

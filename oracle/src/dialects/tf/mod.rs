@@ -1,7 +1,6 @@
 //! What TensorFlow's ops mean.
 //!
-//! The nodes of a `tfg` graph run through the same functions, and no verifier has looked at those.
-//! So ops are read through [`Node`], which checks whatever it is asked for.
+//! Static types may say little, so each op checks the shapes of its operands when it runs.
 
 /// Gives ops their meaning, with one `OP, ... => |node| tensor;` each.
 macro_rules! value_ops {

@@ -38,7 +38,6 @@ pub struct Node<'m, 'a> {
     pub machine: &'m mut Machine<'a>,
     pub ir: &'a Ir,
     pub op: Op,
-    /// The operands, without the control tokens that may follow them.
     pub inputs: &'a [Value],
     pub tracking: Tracking,
 }
@@ -52,12 +51,7 @@ impl<'a> Node<'_, 'a> {
         meaning: impl FnOnce(&mut Node<'_, 'a>) -> Computed<T>,
     ) -> Step<T> {
         let (ir, tracking) = (machine.ir, machine.tracking(Tracking::Relaxed));
-        let mut inputs = ir.operands(op);
-        while let [rest @ .., last] = inputs
-            && !ir.is_tensor(ir.type_of(*last))
-        {
-            inputs = rest;
-        }
+        let inputs = ir.operands(op);
         meaning(&mut Node { machine, ir, op, inputs, tracking }).or_else(|fault| match fault {
             Fault::Kernel(error) => Err(error).or_stop(op),
             Fault::Stop(stop) => Err(stop),
@@ -118,16 +112,11 @@ impl<'a> Node<'_, 'a> {
         tf::int_list(self.ir, self.op, name).unwrap_or_default()
     }
 
-    /// The results, without the control token that may follow them.
-    pub fn outputs(&self) -> impl Iterator<Item = Value> + use<'a> {
-        let ir = self.ir;
-        ir.results(self.op).filter(move |&result| ir.is_tensor(ir.type_of(result)))
+    pub fn outputs(&self) -> ValueRange {
+        self.ir.results(self.op)
     }
 
     pub fn output_element(&self, index: usize) -> Computed<ScalarType> {
-        if index >= self.ir.results(self.op).len() {
-            return self.stop(StopKind::Unsupported, "it has too few results");
-        }
         Ok(self.machine.result_element(self.op, index)?)
     }
 

@@ -124,5 +124,5 @@ fn differentiate(node: &mut Node) -> Computed<()> {
 fn give_leading(node: &mut Node, tensors: Vec<TensorValue>) -> Computed<()> {
     node.machine.spend_elements(node.op, 8 * tensors[0].nominal().len())?;
     let vals = tensors.into_iter().map(Val::from).chain(std::iter::repeat(Val::Undecided));
-    node.forward(vals.take(node.outputs().count()))
+    node.forward(vals.take(node.outputs().len()))
 }

@@ -117,10 +117,12 @@ pub(super) fn register(semantics: &mut Semantics) {
     }
 }
 
-/// A variable whose type does not say what it holds gets a scalar f32.
+/// A variable whose type does not say what it holds is taken to hold `f32`, in any shape.
 fn literal_type(context: &Context, ty: Type) -> Option<Type> {
-    let content = || tf::content_type(context, ty).unwrap_or(context.tensor_type(&[], Type::F32));
-    crate::tensor::literal_type(context, tf::is_handle(context, ty).then(content)?)
+    match tf::is_handle(context, ty).then(|| tf::content_type(context, ty))? {
+        Some(content) => crate::tensor::literal_type(context, content),
+        None => Some(context.unranked_tensor_type(Type::F32)),
+    }
 }
 
 fn argument(machine: &mut Machine, literal: Attr, ty: Type) -> Option<Val> {
@@ -139,7 +141,7 @@ fn argument(machine: &mut Machine, literal: Attr, ty: Type) -> Option<Val> {
 fn variable(node: &mut Node, name: Option<(&[u8], &[u8])>) -> Computed<()> {
     let handle = match name.map(|(container, name)| (container.escape_ascii(), name.escape_ascii()))
     {
-        Some((container, name)) => node.resources().named(format!("variable '{container}/{name}'")),
+        Some((container, name)) => node.resources().named(format!("variable {container}/{name}")),
         None => node.resources().add(Resource::Variable(None)),
     };
     node.forward([Val::object(handle)])

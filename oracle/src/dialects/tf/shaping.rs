@@ -41,6 +41,7 @@ pub(super) fn register(semantics: &mut Semantics) {
         tf::BROADCAST_TO => |node| {
             Ok(node.tensor(0)?.broadcast_to(&shape::from_lengths(&node.ints(1)?)?)?.into_owned())
         };
+        tf::TILE => tile;
         tf::PAD => |node| pad(node, &zeros(node.tensor(0)?.element(), &[])?);
         tf::PAD_V2 => |node| pad(node, &node.tensor(2)?.reshaped(&[])?);
         tf::CONCAT_V2 => |node| {
@@ -144,6 +145,17 @@ fn transpose(node: &mut Node) -> Computed {
     Ok(x.moved(&Movement::transpose(x.shape(), &permutation)?))
 }
 
+/// Puts an axis of copies before each axis, and merges the two.
+fn tile(node: &mut Node) -> Computed {
+    let (x, copies) = (node.tensor(0)?, shape::from_lengths(&node.ints(1)?)?);
+    demand!(copies.len() == x.shape().len(), "each dimension needs a multiple");
+    let pairs = || copies.iter().copied().zip(x.shape().iter().copied());
+    let spaced: Vec<_> = pairs().flat_map(|(_, length)| [1, length]).collect();
+    let repeated: Vec<_> = pairs().flat_map(|(count, length)| [count, length]).collect();
+    let merged: Vec<_> = pairs().map(|(count, length)| count.saturating_mul(length)).collect();
+    Ok(x.reshaped(&spaced)?.broadcast_to(&repeated)?.reshaped(&merged)?)
+}
+
 fn pad(node: &Node, fill: &TensorValue) -> Computed {
     let (x, amounts) = (node.tensor(0)?, node.ints(1)?);
     demand!(node.tensor(1)?.shape() == [x.shape().len(), 2], "each dimension needs two paddings");
@@ -174,7 +186,7 @@ pub(super) fn row(x: &TensorValue, axis: usize, index: usize) -> Computed {
 fn unpack(node: &mut Node) -> Computed<()> {
     let x = node.tensor(0)?;
     let axis = shape::wrapped_axis(node.int_attr("axis"), x.shape().len())?;
-    demand!(x.shape()[axis] == node.outputs().count(), "it needs one result for each slice");
+    demand!(x.shape()[axis] == node.outputs().len(), "it needs one result for each slice");
     node.machine.spend_elements(node.op, x.nominal().len())?;
     let rows = (0..x.shape()[axis]).map(|index| row(&x, axis, index).map(Val::from));
     node.forward(rows.collect::<Computed<Vec<_>>>()?)

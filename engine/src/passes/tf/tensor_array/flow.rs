@@ -183,7 +183,9 @@ impl Flow {
             self.join_all(ir, operands, ir.results(op));
         } else if REGION_OPS.contains(&def) {
             self.carriers.push(op);
-            for link in ir.links(op) {
+            let links =
+                if def == &tf::WHILE_REGION { tf::loop_links(ir, op) } else { ir.links(op) };
+            for link in links {
                 let sources = link.sources.iter().map(|source| ir.operand(source.op, source.index));
                 let members: List<_> = sources.chain(link.sinks).collect();
                 self.join_all(ir, &members[1..], std::iter::repeat(members[0]));

@@ -38,7 +38,7 @@ pub(super) fn new_array(g: &mut Generator, element: Type) -> Option<Value> {
     g.needs_rerun = true;
     let size = g.choices.pick(&[USUAL_SIZE, USUAL_SIZE, USUAL_SIZE, 4, 2, 1]);
     let size = if g.choices.chance(1) { small_i32(g, 3, 4)? } else { i32_scalar(g, size)? };
-    let declared = loosened(g, &[element], 15)[0];
+    let declared = loosened(g, &[element], 25)[0];
     let state = OpState::new(&TENSOR_ARRAY)
         .operands(&[size])
         .results(&[array_type(&g.ir, element), g.ir.tensor_type(&[], Type::F32)])
@@ -60,8 +60,12 @@ fn life(g: &mut Generator, _: &'static OpDef) -> Option<()> {
         &TENSOR_ARRAY_SCATTER,
         &TENSOR_ARRAY_SPLIT,
     ]);
-    if g.choices.chance(60) {
+    let needs_shape = g.ir.defining_op(handle).is_some_and(|creation| is_open(&g.ir, creation));
+    if needs_shape || g.choices.chance(55) {
         access_through(g, first, handle);
+    }
+    if needs_shape {
+        access_through(g, &TENSOR_ARRAY_WRITE, handle);
     }
     for _ in 0..g.choices.between(1, 3) {
         g.favour(handle);
@@ -160,7 +164,7 @@ fn access_through(g: &mut Generator, def: &'static OpDef, handle: Value) -> Opti
     } else if def == &TENSOR_ARRAY_WRITE {
         // Slots may differ in shape, where none is declared.
         if !shape.is_empty()
-            && g.choices.chance(15)
+            && g.choices.chance(35)
             && creation.is_some_and(|op| is_open(&g.ir, op))
         {
             shape[0] += 1;

@@ -249,6 +249,9 @@ pub(super) fn call(g: &mut Generator, def: &'static OpDef) -> Option<()> {
             results
         })
     });
+    if g.choices.chance(10) {
+        add_outside_caller(g, function, &types);
+    }
     let mut state = func::call(&g.ir, function, &passed);
     if def != &func::CALL {
         let lies = def == &PARTITIONED_CALL && has_effects(&g.ir, g.ir.region(function, 0));
@@ -261,6 +264,16 @@ pub(super) fn call(g: &mut Generator, def: &'static OpDef) -> Option<()> {
         }
     }
     attempt(g, state).map(drop)
+}
+
+/// Adds a public function that `@main` does not reach, and that relies on the type of `callee`.
+fn add_outside_caller(g: &mut Generator, callee: Op, types: &[Type]) {
+    let (name, body) = (g.fresh_symbol("outside"), g.body_with(types, 0));
+    let arguments = body.arguments.clone();
+    g.function(name, true, body, |g| {
+        g.place(func::call(&g.ir, callee, &arguments));
+        Vec::new()
+    });
 }
 
 /// Repeats a recent op that has callees, on other data, so that functions are shared.

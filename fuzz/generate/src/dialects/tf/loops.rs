@@ -3,6 +3,7 @@
 use passfuzz_engine::dialects::tf::*;
 use passfuzz_engine::dialects::{func, tfl};
 
+use super::arrays::is_array;
 use super::control::{
     arguments, attempt, body_of, fill, isolated_if, outline, rewinding, with_statelessness,
 };
@@ -39,6 +40,10 @@ impl Plan {
         let start = if g.choices.chance(70) { i32_scalar(g, 0)? } else { small_i32(g, 0, 2)? };
         let limit = small_i32(g, 0, 3)?;
         let mut initial = arguments(g, 4);
+        // Regions mostly capture arrays, as those that TensorFlow makes do.
+        if !is_isolated && g.choices.chance(75) {
+            initial.retain(|value| !is_array(&g.ir, g.ir.type_of(*value)));
+        }
         let mut insert = |g: &mut Generator, value| {
             initial.push(value);
             let (last, place) = (initial.len() - 1, g.choices.below(initial.len()));

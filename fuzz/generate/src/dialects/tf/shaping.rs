@@ -24,6 +24,7 @@ pub const SHAPING: &[Production] = productions! {
     1, [SQUEEZE] => squeeze;
     2, [TRANSPOSE] => transpose;
     2, [BROADCAST_TO] => broadcast_to;
+    1, [TILE] => tile;
     1, [PAD, PAD_V2] => pad;
     2, [CONCAT_V2] => concatenate;
     1, [PACK] => pack;
@@ -136,6 +137,13 @@ fn broadcast_to(g: &mut Generator, def: &'static OpDef) -> Option<()> {
     }
     shape.iter_mut().filter(|size| **size == 1).for_each(|size| *size = g.choices.between(1, 3));
     let state = OpState::new(def).operands(&[x, vector(g, &shape)?]);
+    emit_inferred(g, state, element)
+}
+
+fn tile(g: &mut Generator, def: &'static OpDef) -> Option<()> {
+    let (x, shape, element) = with_axes(g)?;
+    let copies: Shape = shape.iter().map(|_| g.choices.between(1, 2)).collect();
+    let state = OpState::new(def).operands(&[x, vector(g, &copies)?]);
     emit_inferred(g, state, element)
 }
 
