@@ -104,13 +104,12 @@ def models(random: Any) -> Iterator[tuple[Callable[..., Any], list[Any]]]:
     weights, bias = tf.Variable(numbers(3, 2)), tf.Variable(numbers(2))
     total, steps = tf.Variable(numbers(2)), tf.Variable(0.0)
 
-    @tf.function
     def layer(x: Any) -> Any:
         return tf.nn.bias_add(x @ weights, bias)
 
     def predict(x: Any) -> Any:
         steps.assign_add(1)
-        hidden = tf.nn.relu(layer(x))
+        hidden = tf.nn.relu(tf.function(layer)(x))
         return tf.function(tf.nn.softmax)(hidden), tf.tanh(hidden[:, -1])
 
     def train(x: Any, y: Any) -> Any:

@@ -61,7 +61,7 @@ func.func @misfit() -> !t {
   return %y : !t
 }
 
-// PROMISE: claims to be stateless
+// PROMISE: the old program stopped: contested behaviour
 func.func @false_promise(%v: !v, %index: tensor<i32>, %x: !t) {
   "tf.CaseRegion"(%index) ({
     "tf.AssignVariableOp"(%v, %x) : (!v, !t) -> ()
