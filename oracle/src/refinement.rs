@@ -34,7 +34,7 @@ struct Trial {
     observed: Observations,
     fuel_used: u64,
     terms: Terms,
-    /// Whether nodes that were pruned would show if they ran. Fusing nodes may make them run, so a
+    /// Whether nodes that were pruned would have an effect or fail. Fusing nodes may make them run, so a
     /// new program that differs is not known to be wrong.
     hides_effects: bool,
 }
@@ -123,7 +123,7 @@ impl<'a> Oracle<'a> {
         input: &Input,
         pruned: &Observations,
     ) -> bool {
-        let fuel_used = self.fuel - self.state.fuel;
+        let (fuel_used, accesses) = (self.fuel - self.state.fuel, self.state.order.accesses());
         self.state.reset(
             Mode::Nominal,
             fuel_used.saturating_add(HANG_FACTOR).saturating_mul(HANG_FACTOR).min(self.fuel),
@@ -132,6 +132,7 @@ impl<'a> Oracle<'a> {
         let outcome =
             Machine::new(ir, self.semantics, &mut self.state).run(entry, &input.arguments);
         outcome.is_ok_and(|unpruned| pruned.compare(&unpruned) <= Comparison::Agrees)
+            && self.state.order.accesses() == accesses
     }
 
     /// Checks that `new` is valid and refines the baseline, whose context it must share.

@@ -1,6 +1,7 @@
 //! What the named nodes of a graph gave, for a program that has no results.
 
-use passfuzz_engine::dialects::tf_executor::{ISLAND, NODE_NAME, SOURCE, outputs_of};
+use passfuzz_engine::dialects::tf_executor::{ISLAND, NODE_NAME, SINK, SOURCE, outputs_of};
+use passfuzz_engine::dialects::tfg;
 use rustc_hash::FxHashMap;
 
 use super::run::{Status, Token};
@@ -42,9 +43,11 @@ impl Object for Runs {
 #[derive(Default)]
 struct Nodes(FxHashMap<Attr, Runs>);
 
-/// The named ops that `node` stands for: those in it if it is an island, and otherwise itself.
+/// The named ops that `node` stands for: those in it if it is an island, and otherwise itself. A
+/// NextIteration does not count: it becomes two ops, and what it passes on shows at its Merge.
 fn named_parts(ir: &Ir, node: Op) -> impl Iterator<Item = (Op, Attr)> {
-    let own = Some(node).filter(|&node| !ir.is(node, &ISLAND));
+    let def = tfg::executor_op(ir, node).unwrap_or(ir.def(node));
+    let own = (![&ISLAND, &SOURCE, &SINK].contains(&def)).then_some(node);
     let parts = ir.child_blocks(node).flat_map(|block| ir.ops(block)).chain(own);
     parts.filter_map(|op| Some((op, ir.attr(op, NODE_NAME)?)))
 }
@@ -61,11 +64,10 @@ pub(super) fn record(machine: &mut Machine, node: Op, tokens: &[Token]) {
     let ir = machine.ir;
     for (op, name) in named_parts(ir, node) {
         let run = if op == node {
-            let count = if ir.is(op, &SOURCE) { 1 } else { tokens.len() };
             let live = |(value, token): (Value, &Token)| {
                 (token.status == Status::Live).then(|| machine.get(value).clone())
             };
-            outputs_of(ir, op).zip(tokens).take(count).map(live).collect()
+            outputs_of(ir, op).zip(tokens).map(live).collect()
         } else {
             ir.results(op).map(|value| Some(machine.get(value).clone())).collect()
         };

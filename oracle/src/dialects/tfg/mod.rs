@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use passfuzz_engine::Registry;
 use passfuzz_engine::analysis::SymbolTable;
 use passfuzz_engine::dialects::tfg::*;
-use passfuzz_engine::dialects::{builtin, tf_executor};
+use passfuzz_engine::dialects::{builtin, tf, tf_executor};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::tf_executor::{Dialect, Execution, Plan};
@@ -47,6 +47,10 @@ impl Shadow {
             for node in original.ops(original.body(graph, 0)) {
                 if ir.is(node, &NODE) && executor_op(&ir, node).is_none() {
                     let state = kernel(original, &REGISTRY, symbols, node);
+                    // TensorFlow's legalization leaves a call no name, so it shows only at its users.
+                    if state.def == &tf::LEGACY_CALL {
+                        ir.set_attr(node, tf_executor::NODE_NAME, None);
+                    }
                     kernels.insert(node, ir.create(Position::End(block), state));
                 }
             }

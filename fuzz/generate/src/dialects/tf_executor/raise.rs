@@ -30,7 +30,9 @@ pub fn to_tfg(g: &mut Generator, whole: Option<Op>) {
                 g.ir.dict_attr(vec![entry.into()])
             };
             let names = g.ir.array_attr(&(0..tokens.len()).map(named).collect::<List<_>>());
-            OpState { def: &tfg::FUNC, ..g.ir.state_of(function) }.attr("arg_attrs", names)
+            OpState { def: &tfg::FUNC, ..g.ir.state_of(function) }
+                .attr("arg_attrs", names)
+                .attr("sym_visibility", None)
         };
         g.ir.replace_with_new(function, state.region(region));
     }
@@ -63,6 +65,24 @@ fn add_nodes(g: &mut Generator, graph: Op, block: Block, mapping: &mut Mapping, 
     }
 }
 
+/// Adds what the `tf` dialect derives from the types of a loop or a branch, and `tfg` spells out.
+fn with_type_attrs(ir: &Ir, op: Op, state: OpState) -> OpState {
+    let elements = |types: &[Type]| {
+        let attrs = types.iter().map(|&ty| ir.type_attr(ir.element_type(ty)));
+        ir.array_attr(&attrs.collect::<List<_>>())
+    };
+    let (inputs, outputs) = (ir.operand_types(op), ir.result_types(op));
+    let state = if ir.is(op, &tf::WHILE) {
+        state.attr("T", elements(&inputs)).attr("parallel_iterations", ir.i64_attr(10))
+    } else if ir.is(op, &tf::IF) {
+        let state = state.attr("Tcond", ir.type_attr(Type::I1));
+        state.attr("Tin", elements(&inputs[1..])).attr("Tout", elements(&outputs))
+    } else {
+        return state;
+    };
+    state.attr("output_shapes", ir.array_attr(&[]))
+}
+
 /// The `tfg` node for a node of the executor, and the old values that it takes.
 fn describe(ir: &Ir, node: Op) -> (OpState, Vec<Value>) {
     let op = wrapped_op(ir, node).unwrap_or(node);
@@ -74,7 +94,7 @@ fn describe(ir: &Ir, node: Op) -> (OpState, Vec<Value>) {
     } else if tf::flag(ir, op, "is_stateless") {
         kernel.insert_str(0, "Stateless");
     }
-    let mut state = tfg::node(ir, &kernel);
+    let mut state = with_type_attrs(ir, op, tfg::node(ir, &kernel));
     for (name, value) in attrs.into_iter().filter(|&(name, _)| name != "is_stateless") {
         let function = ir
             .as_symbol(value)

@@ -12,7 +12,7 @@
 // CYCLE: has a cycle that passes no NextIteration
 !t = tensor<i32>
 
-// RUNS: node down = (dense<1> : tensor<i32>) then (dense<0> : tensor<i32>)
+// RUNS: node more = (dense<true> : tensor<i1>) then (dense<true> : tensor<i1>) then (dense<false> : tensor<i1>)
 // RUNS: node never = dead
 // RUNS: node out = (dense<0> : tensor<i32>)
 // CHECK: tf.versions = {bad_consumers = [], min_consumer = 0 : i32, producer = 7 : i32}
