@@ -237,7 +237,8 @@ impl Widening<'_> {
             (_, Some(_)) => List::from_slice(&[Grid::Own]),
         };
         let mut grids: Vec<List<Grid>> = operands.iter().enumerate().map(grids).collect();
-        if let Some(bias) = operands.get(2).and_then(|&bias| extremes(old, bias)) {
+        if let Some(&bias) = operands.get(2).filter(|&&bias| is_float(old, bias)) {
+            let bias = extremes(old, bias).unwrap_or(FloatSet::ZEROS);
             let step = |index: usize, grid: &Grid| match grid {
                 Grid::Own => Grid::symmetric(self.magnitude_of(operands[index])?).step(),
                 _ => grid.step(),
@@ -249,7 +250,8 @@ impl Widening<'_> {
                 Some((input, weights)) => bias_grid(bias.magnitude(), &input, &weights),
                 None => (Grid::Unknown, None),
             };
-            grids[2] = List::from_slice(&[bias_grid]);
+            let recorded = self.scales.grids(operands[2]).iter().copied();
+            grids[2] = recorded.chain([bias_grid]).collect();
             grids[1].extend(coarser);
         }
         grids

@@ -11,8 +11,9 @@ use crate::{Settings, Workspace, bytes_for};
 
 const PAYLOAD_OPS: usize = 6;
 
+/// Unpacking follows serialization, so an op that still names its function is a rare near miss.
 pub(super) const CALLS: &[Production] = productions! {
-    1, [XLA_CALL_MODULE] => |g, _| call_payload(g, 35);
+    1, [XLA_CALL_MODULE] => |g, _| call_payload(g, 1);
 };
 
 /// TensorFlow's serialization refuses a module with an op that is serialized already.
