@@ -137,12 +137,15 @@ fn binary(machine: &mut Machine, op: Op, rounds: Rounds, compute: fn(f64, f64) -
     apply(machine, op, rounds, |a, b| Val::Float(a.combine(b, compute)))
 }
 
-/// `maxnumf` and `minnumf`, which may give either of two different zeros.
+/// `maxnumf` and `minnumf`, which may give either of two different zeros. For a signalling NaN
+/// MLIR's documentation gives the other operand, but its folder and LLVM may give NaN.
 fn extreme_number(machine: &mut Machine, op: Op, compute: fn(f64, f64) -> f64) -> Step {
     let is_tracking = machine.state.mode == Mode::Possible;
-    apply(machine, op, Rounds::Never, |a, b| match is_tracking && a.is_zero() && b == a.negated() {
-        true => Val::EitherZero(a.kind()),
-        false => Val::Float(a.combine(b, compute)),
+    let is_signalling = |x: Float| x.is_nan() && x.bits() >> (x.kind().precision() - 2) & 1 == 0;
+    apply(machine, op, Rounds::Never, |a, b| match is_tracking {
+        true if a.is_zero() && b == a.negated() => Val::EitherZero(a.kind()),
+        true if is_signalling(a) || is_signalling(b) => Val::Undecided,
+        _ => Val::Float(a.combine(b, compute)),
     })
 }
 
