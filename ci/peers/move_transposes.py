@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 import timeit
+from collections.abc import Callable
 
 import tensorflow as tf
 
@@ -46,7 +47,7 @@ def needed_transposes(module: str) -> int:
 def race(module: str, direction: str) -> bool:
     pipeline = f"func.func(tf-move-transposes{{direction={direction}}})"
     command = [os.environ["PASSFUZZ"], "opt", f"--pass-pipeline={pipeline}"]
-    compilers = [
+    compilers: list[Callable[[], str]] = [
         lambda: subprocess.check_output(command, input=module, text=True),
         lambda: tf.mlir.experimental.run_pass_pipeline(module, pipeline),
     ]

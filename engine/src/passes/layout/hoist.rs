@@ -1,6 +1,6 @@
 //! Moving a transpose from the result of an op to its operands.
 
-use super::transpose::{Transpose, bypass, is_layout_agnostic, rank, transpose_above};
+use super::transpose::{Transpose, bypass, is_layout_agnostic, rank, transpose_above, undone_by};
 use crate::prelude::*;
 
 /// Replaces the transposes that use a layout-agnostic op with transposes of its operands.
@@ -32,18 +32,28 @@ pub(super) fn hoist(rewriter: &mut Rewriter, op: Op) -> Option<()> {
             .all(|&value| rank(rewriter, value) == Some(permutation.rank()))
     )?;
 
-    // The users' constant may be defined below the op.
-    let constant = permutation.constant(rewriter, first.index_type(rewriter));
-    let axes = rewriter.create_value(Position::Before(op), constant);
-    let mut operands = List::from_slice(rewriter.operands(op));
-    let is_repeated = operands.first() == operands.get(1);
-    for index in 0..operands.len() {
-        operands[index] = match index {
-            1 if is_repeated => operands[0],
-            _ => transpose_above(rewriter, op, operands[index], (permutation, axes)),
-        };
+    let (operands, mut axes) = (List::from_slice(rewriter.operands(op)), None);
+    for (index, &operand) in operands.iter().enumerate() {
+        let ty = permutation.apply_to_type(rewriter, rewriter.type_of(operand));
+        let undone = undone_by(rewriter, operand, permutation);
+        if index > 0 && operand == operands[0] {
+            rewriter.set_operand(op, index, rewriter.operand(op, 0));
+        } else if let Some(inner) = undone.as_ref().filter(|it| rewriter.type_of(it.input) == ty) {
+            // Cancelling at once keeps a pair from rising through all the ops above.
+            rewriter.set_operand(op, index, inner.input);
+        } else {
+            // The users' constant may be defined below the op.
+            let axes = *axes.get_or_insert_with(|| {
+                let constant = permutation.constant(rewriter, first.index_type(rewriter));
+                rewriter.create_value(Position::Before(op), constant)
+            });
+            let transposed = transpose_above(rewriter, op, operand, (permutation, axes));
+            rewriter.set_operand(op, index, transposed);
+        }
+        if let Some(inner) = undone {
+            inner.erase_if_unused(rewriter);
+        }
     }
-    rewriter.set_operands(op, &operands);
     rewriter.set_type(result, permutation.apply_to_type(rewriter, rewriter.type_of(result)));
     live.iter().for_each(|user| bypass(rewriter, user.op, result));
     for user in live.iter().chain(&dead) {

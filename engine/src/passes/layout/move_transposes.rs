@@ -5,7 +5,7 @@
 
 use super::hoist::hoist;
 use super::sink::sink;
-use super::transpose::{Transpose, bypass};
+use super::transpose::{Transpose, bypass, undone_by};
 use crate::dialects::func;
 use crate::prelude::*;
 
@@ -71,12 +71,5 @@ fn undone(rewriter: &Rewriter, op: Op) -> Option<Value> {
     if outer.permutation.is_identity() {
         return Some(outer.input);
     }
-    let inner = Transpose::giving(rewriter, outer.input)?;
-    guard!(
-        rewriter,
-        "transposes.inverse",
-        "two transposes cancel only if one permutation is the inverse of the other",
-        inner.permutation == outer.permutation.inverse()
-    )?;
-    Some(inner.input)
+    undone_by(rewriter, outer.input, &outer.permutation).map(|inner| inner.input)
 }

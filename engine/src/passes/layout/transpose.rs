@@ -111,6 +111,22 @@ impl Transpose {
     }
 }
 
+/// The transpose that gives `value`, if transposing by `permutation` undoes it.
+pub(super) fn undone_by(
+    rewriter: &Rewriter,
+    value: Value,
+    permutation: &Permutation,
+) -> Option<Transpose> {
+    let inner = Transpose::giving(rewriter, value)?;
+    guard!(
+        rewriter,
+        "transposes.inverse",
+        "two transposes cancel only if one permutation is the inverse of the other",
+        inner.permutation == permutation.inverse()
+    )?;
+    Some(inner)
+}
+
 pub(super) fn rank(ir: &Ir, value: Value) -> Option<usize> {
     ir.shape(ir.type_of(value)).map(<[i64]>::len)
 }
