@@ -21,7 +21,8 @@ from typing import Any
 
 CASES = Path(__file__).parent.parent / "fuzz/harness/tests/cases/wrong"
 
-VALUES = "kind: (wrong-result|new-undefined|hang)"
+# A failure that a run shows, as opposed to one of the tool itself.
+VALUES = "// entry: "
 
 # What the file of a finding must all contain to be that bug.
 MARKS = {
