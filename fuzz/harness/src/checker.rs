@@ -93,6 +93,8 @@ pub struct Checker<'a> {
     pub(crate) oracle: Oracle<'a>,
     /// When a campaign ends, after which a tool that keeps breaking gets no more programs.
     pub(crate) deadline: Option<std::time::Instant>,
+    /// Whether a tool that seems to hang need not be waited for, as with the reducer's candidates.
+    pub(crate) is_hurried: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -104,6 +106,7 @@ impl<'a> Checker<'a> {
             coverage: Coverage::new(options.disabled_guard),
             oracle,
             deadline: None,
+            is_hurried: false,
         }
     }
 

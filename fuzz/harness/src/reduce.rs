@@ -151,8 +151,9 @@ impl Test for SameFault<'_, '_> {
             .all(|program| program.ir.all_ops().nth(MOST_OPS_FOR_EVERY_STEP).is_none());
         let granularity = if is_small { Granularity::Rewrite } else { Granularity::Pass };
         let outer = std::mem::replace(&mut self.checker.options.granularity, granularity);
+        self.checker.is_hurried = self.fault.failure.input.is_some();
         let all = self.checker.check_all(self.subject, candidates);
-        self.checker.options.granularity = outer;
+        (self.checker.options.granularity, self.checker.is_hurried) = (outer, false);
         let is_same = |fault: &Fault| {
             fault.failure.kind == self.fault.failure.kind && fault.blame == self.fault.blame
         };
@@ -160,7 +161,8 @@ impl Test for SameFault<'_, '_> {
     }
 
     fn batch_size(&self) -> usize {
-        self.subject.batch_size()
+        // All of a batch are made from the same program, so a larger one mostly repeats itself.
+        self.subject.batch_size().min(96)
     }
 }
 
@@ -190,9 +192,15 @@ impl Case {
             let mut test = SameFault { checker, subject: &self.subject, fault: &self.fault };
             let reduced = Reducer::run(toolkit, self.program.clone(), &mut test, on_progress)?;
             if interrupt::is_requested() && self.subject.as_outside().is_some() {
-                // An outside tool is not started again, so the recorded results stay the original ones.
-                self.fault.failure.input =
-                    self.fault.failure.input.and(reduced.inputs.first().cloned());
+                // An outside tool is not started again, so the results for the smaller program are not known.
+                let failure = &mut self.fault.failure;
+                if failure.input.is_some() {
+                    failure.input = reduced.inputs.first().cloned();
+                    (failure.expected, failure.actual) = (
+                        "what the program gives".to_owned(),
+                        "something else; replay shows what".to_owned(),
+                    );
+                }
                 return Ok(Self { program: reduced, ..self });
             }
             // Alone, in case the failure depended on the others of a batch.

@@ -138,7 +138,7 @@ impl<'a> Campaign<'a> {
     fn work(&self, work: &Work, sender: mpsc::SyncSender<Result<Chunk>>) -> Coverage {
         let (mut checker, mut workspace) =
             (Checker::new(self.toolkit, self.options), Workspace::default());
-        checker.deadline = work.deadline;
+        (checker.deadline, checker.is_hurried) = (work.deadline, true);
         let is_over = || {
             let is_late = work.deadline.is_some_and(|deadline| Instant::now() >= deadline);
             is_late || work.is_cancelled.load(Ordering::Relaxed) || interrupt::is_requested()

@@ -31,9 +31,20 @@ pub(super) struct Batch<'a> {
     pub registry: &'a Registry,
     /// After this, a tool gets no more programs once there is something to report.
     pub deadline: Option<Instant>,
+    /// Whether even a program alone gets only the short timeout.
+    pub is_hurried: bool,
 }
 
-impl Batch<'_> {
+/// How many times the short timeout a program of this size gets.
+fn size_factor(program: &Ir) -> u32 {
+    1 + program.op_slots() as u32 / 300
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(subject: &'a Outside, registry: &'a Registry) -> Self {
+        Self { subject, registry, deadline: None, is_hurried: false }
+    }
+
     /// An answer for each program, or for the first so many if the deadline passes.
     pub fn answers(&self, programs: &[&Ir]) -> Result<Vec<Answer>> {
         let credit = &self.subject.host.merge_credit;
@@ -45,7 +56,7 @@ impl Batch<'_> {
                 return Ok(modules.into_iter().map(|ir| Answer::Module(Box::new(ir))).collect());
             }
         }
-        if let [only] = programs {
+        if let ([only], false) = (programs, self.is_hurried) {
             return Ok(vec![self.alone(only, &[])?]);
         }
         let mut answers = Vec::with_capacity(programs.len());
@@ -107,7 +118,7 @@ impl Batch<'_> {
     }
 
     fn hurried(&self, program: &Ir) -> Result<Answer> {
-        self.alone_within(program, &[], self.subject.host.short_timeout())
+        self.alone_within(program, &[], self.subject.host.short_timeout() * size_factor(program))
     }
 
     fn alone_within(&self, program: &Ir, flags: &[&str], limit: Duration) -> Result<Answer> {
@@ -125,18 +136,18 @@ impl Batch<'_> {
     }
 
     /// A merged batch, which has no `flags`, shows no progress, so it gets less time in all.
-    fn send_batch(&self, text: &str, count: usize, flags: &[&str]) -> Result<Finished> {
-        let pause = self.subject.host.short_timeout();
-        let total = pause.mul_f64(
-            1.0 + (count + text.len() / 2000) as f64 / if flags.is_empty() { 200.0 } else { 20.0 },
-        );
+    fn send_batch(&self, text: &str, programs: &[&Ir], flags: &[&str]) -> Result<Finished> {
+        let pause = self.subject.host.short_timeout()
+            * programs.iter().map(|ir| size_factor(ir)).max().unwrap_or(1);
+        let total =
+            pause.mul_f64(1.0 + programs.len() as f64 / if flags.is_empty() { 40.0 } else { 4.0 });
         self.subject.send(text, flags, Patience { total, pause })
     }
 
     /// The outputs for programs that were sent as one module, if all went well.
     pub fn merged(&self, programs: &[&Ir]) -> Result<Option<Vec<Ir>>> {
         let Some(text) = modules::merge(programs, self.subject.syntax()) else { return Ok(None) };
-        let finished = self.send_batch(&text, programs.len(), &[])?;
+        let finished = self.send_batch(&text, programs, &[])?;
         let parsed =
             finished.succeeded().then(|| self.parse(programs[0], &finished.stdout).ok()).flatten();
         Ok(parsed.and_then(|merged| modules::unmerge(&merged, programs.len())))
@@ -159,7 +170,7 @@ impl Batch<'_> {
             line += part.bytes().filter(|&byte| byte == b'\n').count();
             text += &part;
         }
-        let finished = self.send_batch(&text, programs.len(), flags)?;
+        let finished = self.send_batch(&text, programs, flags)?;
         let mut parts = text::split(&finished.stdout);
         if !finished.is_orderly() || parts.len() != programs.len() {
             // The last part is cut short.

@@ -80,8 +80,7 @@ impl Signature {
 
 impl Outside {
     fn output(&self, checker: &Checker, ir: &Ir, flags: &[&str]) -> Result<Option<Ir>> {
-        let answer = Batch { subject: self, registry: &checker.toolkit.registry, deadline: None }
-            .alone(ir, flags)?;
+        let answer = Batch::new(self, &checker.toolkit.registry).alone(ir, flags)?;
         Ok(if let Answer::Module(ir) = answer { Some(*ir) } else { None })
     }
 
@@ -145,8 +144,7 @@ impl Outside {
         if !self.host.is_mlir_opt() {
             return Ok(None);
         }
-        let text = Batch { subject: self, registry: &checker.toolkit.registry, deadline: None }
-            .text(&program.ir);
+        let text = Batch::new(self, &checker.toolkit.registry).text(&program.ir);
         let log = self.send(&text, &["--log-actions-to=-"], self.host.timeout)?;
         let lines = log.stdout.lines().chain(log.stderr.lines());
         let attempts: Vec<&str> =

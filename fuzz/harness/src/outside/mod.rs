@@ -131,7 +131,7 @@ impl Host {
         let short = self
             .startup
             .filter(|_| self.tensorflow.is_none())
-            .map(|startup| Duration::from_millis(250) + 6 * startup);
+            .map(|startup| Duration::from_millis(60) + 3 * startup);
         short.unwrap_or(self.timeout).min(self.timeout)
     }
 

@@ -64,6 +64,7 @@ impl Outside {
             let bare = command.with_passes(|_| false);
             host.runs_bare =
                 bare != command && host.send(&bare, TRIVIAL, &[], host.timeout)?.succeeded();
+
             let plain = if host.runs_bare { &bare } else { &command };
             for (flags, split_flags) in FAMILIES.into_iter().filter(|_| host.tensorflow.is_none()) {
                 let two = host.send(
@@ -83,7 +84,12 @@ impl Outside {
     }
 
     fn probe_batch<'a>(&'a self, registry: &'a Registry) -> Batch<'a> {
-        Batch { subject: self, registry, deadline: Some(Instant::now() + BATCH_TIME) }
+        Batch {
+            subject: self,
+            registry,
+            deadline: Some(Instant::now() + BATCH_TIME),
+            is_hurried: true,
+        }
     }
 
     /// Which of `programs` the tool reads, with all that they hold; `None` where it broke.

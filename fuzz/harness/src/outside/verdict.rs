@@ -115,6 +115,7 @@ impl Outside {
             subject: self,
             registry: &checker.toolkit.registry,
             deadline: checker.deadline,
+            is_hurried: checker.is_hurried,
         };
         let modules: Vec<&Ir> = programs.iter().map(|program| &program.ir).collect();
         self.choose_syntax(batch.registry, &modules[..modules.len().min(1)])?;
