@@ -153,6 +153,19 @@ impl Summary {
         self.rewrites += checked.rewrites;
     }
 
+    /// Replaces the count for a program that failed among others by what became of it alone.
+    pub(crate) fn recount_failure(&mut self, alone: &Checked) {
+        for count in [
+            &mut self.programs,
+            &mut self.compared,
+            &mut self.changed,
+            &mut self.changed_and_compared,
+        ] {
+            *count -= 1;
+        }
+        self.count(alone);
+    }
+
     pub(crate) fn skip(&mut self, reason: &str) {
         tally(&mut self.skipped, reason, 1);
     }

@@ -140,11 +140,6 @@ impl<'a> Triage<'a> {
             .time
             .is_some_and(|time| self.start.elapsed().saturating_sub(time) > OVERTIME);
         if unless_interrupted(self.investigate(&mut case, is_late))? == Some(false) {
-            super::tally(
-                &mut self.summary.inconclusive,
-                "it failed among other programs, but not alone",
-                1,
-            );
             return Ok(());
         } else if case.fault.blame.is_empty() {
             "not reduced, as the campaign was over".clone_into(&mut case.fault.blame);
@@ -169,12 +164,16 @@ impl<'a> Triage<'a> {
         case.subject.as_outside().inspect(|outside| outside.forget_broken_outputs());
         // A crash has been seen alone already.
         if case.fault.failure.kind != Kind::Crash {
-            let Some(fault) =
-                self.checker.check(&case.subject, &case.program)?.outcome.fault().cloned()
-            else {
+            let alone = self.checker.check(&case.subject, &case.program)?;
+            let Some(fault) = alone.outcome.fault() else {
+                case.subject
+                    .as_outside()
+                    .filter(|_| case.breaks_the_tool())
+                    .inspect(|outside| outside.note_false_hang());
+                self.summary.recount_failure(&alone);
                 return Ok(false);
             };
-            case.fault = fault;
+            case.fault = fault.clone();
         }
         if is_late && case.fault.blame.is_empty() {
             return Ok(true);

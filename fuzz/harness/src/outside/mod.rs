@@ -10,7 +10,7 @@ mod tensorflow;
 mod verdict;
 
 use std::path::Path;
-use std::sync::atomic::AtomicI64;
+use std::sync::atomic::{AtomicI64, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
@@ -40,6 +40,8 @@ struct Host {
     timeout: Duration,
     /// How long it took for a trivial one; `None` if it hung or died on that.
     startup: Option<Duration>,
+    /// How often it seemed to hang but did not. Each time doubles the short timeout.
+    false_hangs: AtomicU32,
     /// The flags of ours that it accepts on every run.
     flags: &'static [&'static str],
     /// The flags that make it take many modules at once.
@@ -114,6 +116,10 @@ impl Outside {
         Ok(finished.filter(Finished::succeeded).map(|finished| finished.stdout))
     }
 
+    pub(crate) fn note_false_hang(&self) {
+        self.host.false_hangs.fetch_add(1, Ordering::Relaxed);
+    }
+
     /// The subject without its passes, if that runs.
     fn bare(&self) -> Option<Self> {
         self.host.runs_bare.then(|| self.with_passes(|_| false))
@@ -128,10 +134,10 @@ impl Host {
     /// Far longer than a small program should take, but not so long that a tool which often hangs
     /// eats the campaign. Running past it is only a suspicion, which the full timeout has to confirm.
     fn short_timeout(&self) -> Duration {
-        let short = self
-            .startup
-            .filter(|_| self.tensorflow.is_none())
-            .map(|startup| Duration::from_millis(60) + 3 * startup);
+        let short = self.startup.filter(|_| self.tensorflow.is_none()).map(|startup| {
+            (Duration::from_millis(60) + 3 * startup)
+                * (1 << self.false_hangs.load(Ordering::Relaxed).min(10))
+        });
         short.unwrap_or(self.timeout).min(self.timeout)
     }
 
