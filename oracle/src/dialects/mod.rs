@@ -24,6 +24,7 @@ pub use builtin::OPAQUE_OP;
 use crate::Semantics;
 
 pub(crate) fn register(semantics: &mut Semantics) {
+    crate::tensor::register(semantics);
     builtin::register(semantics);
     func::register(semantics);
     arith::register(semantics);

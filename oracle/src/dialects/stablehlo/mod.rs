@@ -16,7 +16,6 @@ pub use control::Tuple;
 use crate::prelude::*;
 
 pub(super) fn register(semantics: &mut Semantics) {
-    crate::tensor::register(semantics);
     elementwise::register(semantics);
     movement::register(semantics);
     reduction::register(semantics);

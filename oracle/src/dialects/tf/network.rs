@@ -34,7 +34,10 @@ pub(super) fn register(semantics: &mut Semantics) {
         tf::CONV_2D_BACKPROP_FILTER => filter_gradient;
         tf::MAX_POOL => |node| {
             let x = node.tensor(0)?;
-            Ok(x.reduce(Binary::Maximum, &pooling(node, &x)?, node.tracking)?)
+            // Some of TensorFlow's kernels pass a NaN on, and others drop it.
+            let is_tracked = node.machine.state.mode == Mode::Possible && matches!(x.element(), ScalarType::Float(_));
+            let may_be_nan = is_tracked && (0..x.shape().iter().product()).any(|at| x.values(at).contains(f64::NAN));
+            Ok(x.reduce(Binary::Maximum, &pooling(node, &x)?, node.tracking)?.undecided_if(may_be_nan))
         };
         tf::AVG_POOL => average_pool;
     }
