@@ -105,12 +105,15 @@ def campaign(seed: int, scale: float) -> None:
     succeeded([PASSFUZZ, "gen", *flags, "--seed", str(seed), "--count", str(count), "--out", "gen"])
 
     def compile_all(texts: list[str]) -> Run:
-        Path("all.mlir").write_text("// -----\n".join(texts))
-        return run([*MLIR_OPT, "--split-input-file", *PASSES, "all.mlir"])
+        """As the functions of one module, which is mlir-opt's fastest way."""
+        bodies = (text.split("module {\n", 1)[1].rsplit("}", 1)[0] for text in texts)
+        renamed = (body.replace("@", f"@p{index}_") for index, body in enumerate(bodies))
+        Path("all.mlir").write_text("".join(renamed))
+        return run([*MLIR_OPT, *PASSES, "all.mlir"])
 
     def survivors(texts: list[str]) -> list[str]:
-        """Leaves out the programs on which mlir-opt dies, as it would not get to the rest."""
-        if compile_all(texts).code >= 0:
+        """Leaves out the programs on which mlir-opt fails, as it would not get to the rest."""
+        if compile_all(texts).code == 0:
             return texts
         half = len(texts) // 2
         return survivors(texts[:half]) + survivors(texts[half:]) if half else []
@@ -131,7 +134,7 @@ def tool(seed: int, scale: float) -> None:
         flags = ["--tool", f"mlir-opt-22 {flag}", "--profile", "scalar", "--seed", str(seed)]
         count = int(20_000 * scale)
         result = run([PASSFUZZ, "fuzz", *flags, "--runs", str(count), "--jobs", "1"])
-        ours, alone = count / result.wall, count / result.children_cpu
+        ours, alone = count / result.cpu, count / result.children_cpu
         row(f"`fuzz --tool 'mlir-opt {flag}'`", f"{ours:.0f}/s", f"{alone:.0f}/s", ours / alone)
 
 

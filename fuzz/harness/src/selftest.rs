@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use passfuzz_engine::ir::Context;
 use passfuzz_engine::pass::Pass;
 use passfuzz_engine::rewrite::Site;
-use passfuzz_generate::{Choices, Profile, Workspace};
+use passfuzz_generate::{Choices, Profile, Size, Workspace};
 use passfuzz_oracle::Kind;
 use serde::Serialize;
 
@@ -16,6 +16,10 @@ use crate::{Campaign, CheckOptions, Checker, Finding, Result, Subject, Toolkit, 
 
 /// How many programs a pass and profile get in a row.
 const TURN: u64 = 8;
+
+/// While a reproducer has more ops than this, some more failing programs are reduced in hope of better.
+const SMALL_ENOUGH: usize = 15;
+const MOST_REDUCTIONS: usize = 24;
 
 /// What became of one guard.
 #[derive(Debug, Serialize)]
@@ -78,9 +82,11 @@ pub(crate) fn try_guard(
         file: None,
     };
     let (start, mut choices) = (Instant::now(), Choices::new(seed));
-    let found = 'search: loop {
+    let mut smallest: Option<(Size, Case)> = None;
+    let mut attempts = 0..MOST_REDUCTIONS;
+    'search: loop {
         if arms.is_empty() || start.elapsed() > limit || interrupt::is_requested() {
-            break None;
+            break;
         }
         // Mostly those that are known to get there, as someone who changed this code would choose.
         let ranks = arms.iter().map(|arm| (arm.refused > 0, arm.reached > 0));
@@ -105,7 +111,20 @@ pub(crate) fn try_guard(
                 .filter(|_| checker.coverage.tally(guard).refused > refused)
             {
                 Some(fault) if fault.failure.kind == Kind::Crash => trial.panics += 1,
-                Some(fault) => break 'search Some(Case { program, subject, fault: fault.clone() }),
+                Some(fault) => {
+                    if !std::mem::replace(&mut trial.caught, true) {
+                        trial.seconds = start.elapsed().as_secs_f64();
+                    }
+                    let case = Case { program, subject, fault: fault.clone() }
+                        .reduce(&mut checker, &mut |_| {})?;
+                    let both = smallest.take().into_iter().chain([(Size::of(&case.program), case)]);
+                    smallest = both.min_by_key(|entry| entry.0);
+                    if attempts.next().is_none()
+                        || smallest.as_ref().is_some_and(|entry| entry.0.ops <= SMALL_ENOUGH)
+                    {
+                        break 'search;
+                    }
+                }
                 None => {}
             }
         }
@@ -114,13 +133,12 @@ pub(crate) fn try_guard(
             arm.reached + after.passed - before.passed,
             arm.refused + after.refused - before.refused,
         );
+    }
+    trial.refusals = checker.coverage.tally(guard).refused;
+    let Some((size, case)) = smallest else {
+        return Ok(Trial { seconds: start.elapsed().as_secs_f64(), ..trial });
     };
-    (trial.seconds, trial.refusals) =
-        (start.elapsed().as_secs_f64(), checker.coverage.tally(guard).refused);
-    let Some(case) = found else { return Ok(trial) };
-    let case = case.reduce(&mut checker, &mut |_| {})?;
-    (trial.caught, trial.kind) = (true, Some(case.fault.failure.kind.name()));
-    trial.ops = Some(passfuzz_generate::Size::of(&case.program).ops);
+    (trial.kind, trial.ops) = (Some(case.fault.failure.kind.name()), Some(size.ops));
     if let Some(folder) = out {
         let finding =
             Finding::new(case.subject.spelling(), &checker, &case.program.ir, &case.fault);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use passfuzz_engine::analysis::{SymbolTable, referenced_symbols};
-use passfuzz_engine::define::Traits;
+use passfuzz_engine::define::{RegionKind, Traits};
 use passfuzz_engine::ir::{Definition, Ir, List, Mapping, Op, Position, Type, Value};
 use passfuzz_oracle::{Input, find_entry};
 
@@ -53,7 +53,26 @@ impl Editor<'_> {
             &[results.get(..dropped.start)?, results.get(dropped.end..)?].concat(),
         );
         for exit in returns(&program.ir, function) {
-            program.ir.retain_operands(exit, |index| !dropped.contains(&index));
+            let ir = &mut program.ir;
+            let sources = ir
+                .operands(exit)
+                .iter()
+                .skip(dropped.start)
+                .take(dropped.len())
+                .map(|&value| ir.definition(value));
+            let sources: List<_> = sources.collect();
+            ir.retain_operands(exit, |index| !dropped.contains(&index));
+            // Passes on graphs want a function to return exactly what its graph fetches.
+            for source in sources.into_iter().rev() {
+                if let Definition::Result(op, index) = source
+                    && ir
+                        .regions(op)
+                        .iter()
+                        .any(|&region| ir.region_kind(region) == RegionKind::SortedGraph)
+                {
+                    super::values::drop_result(ir, op, index);
+                }
+            }
         }
         for call in callers(&program.ir, function) {
             for result in program.ir.results(call).skip(dropped.start).take(dropped.len()) {

@@ -50,8 +50,13 @@ impl Editor<'_> {
         if ir.has_trait(op, Traits::FUNCTION) {
             changes.extend([Change::Remove(vec![op], StandIn::Constant), Change::Enter(op)]);
         } else if !ir.has_trait(op, Traits::TERMINATOR) {
-            let stand_ins =
-                [StandIn::Earlier(0), StandIn::Argument, StandIn::Earlier(1), StandIn::Constant];
+            let stand_ins = [
+                StandIn::Earlier(0),
+                StandIn::Argument,
+                StandIn::Earlier(1),
+                StandIn::Nearest,
+                StandIn::Constant,
+            ];
             let count = if ir.has_used_results(op) { stand_ins.len() } else { 1 };
             changes.extend(
                 stand_ins

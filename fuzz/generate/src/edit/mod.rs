@@ -28,6 +28,8 @@ use crate::Program;
 pub enum StandIn {
     /// The nth value of the same type among the op's operands, and then above it.
     Earlier(usize),
+    /// The nearest value of the same type above the op, which keeps the op that makes that one needed.
+    Nearest,
     /// A constant with what it held.
     Constant,
     /// A new argument of the entry function, which gets what it held.

@@ -79,7 +79,8 @@ impl Editor<'_> {
             return Some(());
         }
         let (ty, ir) = (program.ir.type_of(value), &mut program.ir);
-        if self.semantics.literal_type(ir, ty).is_none() && !matches!(stand_in, StandIn::Earlier(_))
+        if self.semantics.literal_type(ir, ty).is_none()
+            && !matches!(stand_in, StandIn::Earlier(_) | StandIn::Nearest)
         {
             // Such as a control token: those who wait for it can simply stop waiting.
             for user in ir.users(value).collect::<List<_>>() {
@@ -108,6 +109,9 @@ impl Editor<'_> {
             StandIn::Earlier(nth) => {
                 let candidates = operands.into_iter().chain(values_above(ir, place));
                 candidates.filter(|&other| other != value && ir.type_of(other) == ty).nth(nth)
+            }
+            StandIn::Nearest => {
+                values_above(ir, place).find(|&other| other != value && ir.type_of(other) == ty)
             }
             StandIn::Constant => {
                 let state =

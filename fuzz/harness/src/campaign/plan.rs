@@ -9,7 +9,7 @@ use passfuzz_engine::pipeline::{Pipeline, Stage};
 use passfuzz_generate::{
     Choices, Profile, Program, Settings, Vocabulary, Workspace, bytes_for, search_inputs,
 };
-use passfuzz_oracle::find_entry;
+use passfuzz_oracle::{Oracle, find_entry};
 
 use super::seeds::Seeds;
 use crate::error::bail;
@@ -294,13 +294,12 @@ impl<'a> Plan<'a> {
                 .and_then(|input| Some((input.entry, find_entry(&program.ir, input.entry)?.1)));
             let entries = main.into_iter().filter(|(_, types)| !types.is_empty()).collect();
             let semantics = &self.campaign.toolkit.semantics;
-            program.inputs.extend(search_inputs(
-                semantics,
-                &[&program.ir],
-                entries,
-                EXTRA_INPUTS,
-                choices,
-            ));
+            let extra = search_inputs(semantics, &[&program.ir], entries, EXTRA_INPUTS, choices);
+            // The generator has only kept loops short on its own inputs.
+            let fuel = 20 * program.ir.op_slots() as u64;
+            program.inputs.extend(
+                Oracle::new(semantics, fuel).baseline(&program.ir, &extra).inputs().cloned(),
+            );
         }
         program
     }

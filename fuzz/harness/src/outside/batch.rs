@@ -15,6 +15,10 @@ use crate::Result;
 /// The attribute of a module that says which of a batch it is.
 const MARKER: &str = "passfuzz.program";
 
+/// mlir-opt 22 scans the whole of a split file again for each part, so longer ones cost more than a
+/// new process does.
+const MOST_PARTS: usize = 171;
+
 /// What a tool made of one program.
 pub(super) enum Answer {
     Module(Box<Ir>),
@@ -84,16 +88,17 @@ impl<'a> Batch<'a> {
                 programs = rest;
                 continue;
             }
-            let split = self.split(programs)?;
+            let sent = &programs[..programs.len().min(MOST_PARTS)];
+            let split = self.split(sent)?;
             let (done, rest) =
-                programs.split_at(if split.is_empty() { programs.len() / 2 } else { split.len() });
+                programs.split_at(if split.is_empty() { sent.len() / 2 } else { split.len() });
             if split.is_empty() {
                 let wanted = answers.len() + done.len();
                 self.isolate(done, answers)?;
                 if answers.len() < wanted {
                     break;
                 }
-            } else {
+            } else if split.len() < sent.len() {
                 suspects = BUFFERED;
             }
             for (program, answer) in done.iter().zip(split) {

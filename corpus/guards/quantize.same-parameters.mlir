@@ -1,0 +1,34 @@
+// passfuzz finding, format 1
+// kind: wrong-result
+// blame: quant-quantize-composite-functions
+// pipeline: quant-quantize-composite-functions
+// disabled-guard: quantize.same-parameters
+// entry: @main
+// expected: dense<[[0.0414804], [0.0414804]]> : tensor<2x1xf32>
+// actual: dense<[[127.0], [127.0]]> : tensor<2x1xf32>
+// RUN: passfuzz replay %s --disable-guard quantize.same-parameters
+module {
+  func.func @composite_matmul_fn_5(%arg0: tensor<2x2xf32>, %arg1: tensor<2x1xf32>) -> tensor<2x1xf32> {
+    %0 = "tf.MatMul"(%arg0, %arg1) : (tensor<2x2xf32>, tensor<2x1xf32>) -> tensor<2x1xf32>
+    return %0 : tensor<2x1xf32>
+  }
+  func.func @main() -> tensor<2x1xf32> {
+    %0 = arith.constant dense<4.472500e+00> : tensor<2x2xf32>
+    %1 = arith.constant dense<2.000000e+00> : tensor<2x1xf32>
+    %2 = "tf.PartitionedCall"(%0, %1) <{f = @composite_matmul_fn_5}> {_tfl_quant_trait = "fully_quantizable"} : (tensor<2x2xf32>, tensor<2x1xf32>) -> tensor<2x1xf32>
+    %3 = "quantization.stats"(%2) <{layerStats = dense<-10.577499> : tensor<2xf32>}> : (tensor<2x1xf32>) -> tensor<2x1xf32>
+    return %3 : tensor<2x1xf32>
+  }
+  func.func @quantize_i8(%arg0: tensor<*xf32>, %arg1: tensor<*xf32>, %arg2: tensor<*xi32>) -> tensor<*xi8> {
+    %0 = "tf.Cast"(%arg0) : (tensor<*xf32>) -> tensor<*xi8>
+    return %0 : tensor<*xi8>
+  }
+  func.func @dequantize_i8(%arg0: tensor<*xi8>, %arg1: tensor<*xf32>, %arg2: tensor<*xi32>) -> tensor<*xf32> {
+    %0 = "tf.Cast"(%arg0) : (tensor<*xi8>) -> tensor<*xi32>
+    %1 = "tf.Cast"(%0) : (tensor<*xi32>) -> tensor<*xf32>
+    return %1 : tensor<*xf32>
+  }
+  func.func @quantized_matmul_fn(%arg0: tensor<*xi8>, %arg1: tensor<*xi8>, %arg2: tensor<*xf32>, %arg3: tensor<*xi32>, %arg4: tensor<*xf32>, %arg5: tensor<*xi32>, %arg6: tensor<*xf32>, %arg7: tensor<*xi32>) -> tensor<*xi8> {
+    return %arg1 : tensor<*xi8>
+  }
+}
