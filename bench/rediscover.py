@@ -43,7 +43,7 @@ MARKS = {
     "range-xori": [VALUES, "arith.xori"],
     "remf-fold-rounds-to-nearest": [VALUES, "arith.remf"],
     "select-i1-spreads-poison": ["kind: new-undefined", r"arith.select.*: i1\n"],
-    "trip-count-narrow-overflow": [VALUES, r"scf\.for (?!unsigned).*: i\d+ \{"],
+    "trip-count-narrow-overflow": [VALUES, "SimplifyTrivialLoops", r"scf\.for (?!unsigned)"],
     "uplift-exit-value": ["kind: wrong-result", "scf.while"],
 }
 

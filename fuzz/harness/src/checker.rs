@@ -95,6 +95,8 @@ pub struct Checker<'a> {
     pub(crate) deadline: Option<std::time::Instant>,
     /// Whether a tool that seems to hang need not be waited for, as with the reducer's candidates.
     pub(crate) is_hurried: bool,
+    /// Whether [`Checked::behaviour`] is worth computing for an outside tool.
+    pub(crate) wants_behaviour: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -107,6 +109,7 @@ impl<'a> Checker<'a> {
             oracle,
             deadline: None,
             is_hurried: false,
+            wants_behaviour: false,
         }
     }
 

@@ -154,8 +154,15 @@ impl Test for SameFault<'_, '_> {
         self.checker.is_hurried = self.fault.failure.input.is_some();
         let all = self.checker.check_all(self.subject, candidates);
         (self.checker.options.granularity, self.checker.is_hurried) = (outer, false);
+        // One wrong value shows as a wrong result, as poison or as an endless loop, depending on what uses
+        // it. Holding on to the kind would keep those users in the program, and hide the cause among them.
+        let is_about_a_value =
+            |fault: &Fault| fault.failure.input.is_some() && fault.failure.kind != Kind::Race;
+        let may_change_kind = self.subject.as_outside().is_some() && is_about_a_value(self.fault);
         let is_same = |fault: &Fault| {
-            fault.failure.kind == self.fault.failure.kind && fault.blame == self.fault.blame
+            let is_same_kind = fault.failure.kind == self.fault.failure.kind;
+            fault.blame == self.fault.blame
+                && (is_same_kind || may_change_kind && is_about_a_value(fault))
         };
         Ok(all?.iter().map(|checked| checked.outcome.fault().is_some_and(is_same)).collect())
     }

@@ -1,17 +1,17 @@
 //! Attributes and attribute dictionaries.
 
-use rustc_hash::FxHashSet;
+use std::borrow::Cow;
 
 use super::{ParseResult, Parser};
 use crate::define::{AttrKind, EnumDef};
 use crate::did_you_mean;
-use crate::ir::{Attr, AttrData, OpState, Type};
+use crate::ir::{Attr, AttrData, List, OpState, Type};
 use crate::num::ScalarType;
 
 /// Builtin attributes that are carried along as text.
 const OPAQUE_ATTRS: [&str; 5] = ["loc", "affine_set", "strided", "sparse", "dense_resource"];
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     pub fn attr(&mut self) -> ParseResult<Attr> {
         self.attr_of_type(None)
     }
@@ -82,7 +82,7 @@ impl Parser<'_> {
     }
 
     fn symbol_reference(&mut self) -> ParseResult<AttrData> {
-        let mut path = crate::ir::List::from_slice(&[self.symbol_name()?]);
+        let mut path = List::from_slice(&[self.symbol_name()?]);
         while self.eat("::") {
             path.push(self.symbol_name()?);
         }
@@ -168,18 +168,19 @@ impl Parser<'_> {
     }
 
     /// `{name = value, flag}`: each name with its value.
-    fn entries(&mut self) -> ParseResult<Vec<(String, Attr)>> {
-        let mut seen = FxHashSet::default();
-        let entries = self.delimited("{", "}", |parser| {
-            let (start, name) = (parser.position, parser.word_or_string()?);
-            if !seen.insert(name.clone()) {
-                return Err(
-                    parser.error_at(start, format!("the attribute '{name}' is given twice"))
-                );
-            }
+    fn entries(&mut self) -> ParseResult<List<(Cow<'a, str>, Attr)>> {
+        let start = self.position;
+        let mut entries = self.delimited("{", "}", |parser| {
+            let name = parser.word_or_string()?;
             Ok((name, if parser.eat("=") { parser.attr()? } else { parser.ir.unit_attr() }))
         })?;
-        Ok(entries.into_vec())
+        entries.sort_unstable();
+        match entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            Some(pair) => {
+                Err(self.error_at(start, format!("the attribute '{}' is given twice", pair[0].0)))
+            }
+            None => Ok(entries),
+        }
     }
 
     /// `{name = value, ...}`.
@@ -187,7 +188,7 @@ impl Parser<'_> {
         let entries = self.entries()?.into_iter();
         Ok(self
             .ir
-            .dict_attr(entries.map(|(name, value)| (self.ir.string_attr(name), value)).collect()))
+            .dict_attr(entries.map(|(name, value)| (self.ir.string_attr(&*name), value)).collect()))
     }
 
     /// Adds `{name = value, ...}` to an op, if that comes next.
@@ -199,10 +200,10 @@ impl Parser<'_> {
     fn add_entries(&mut self, state: &mut OpState) -> ParseResult<()> {
         let had_others = !state.other_attrs.is_empty();
         for (name, value) in self.entries()? {
-            if had_others || state.def.attr_index(&name).is_some() {
-                state.set_attr(name, Some(value));
-            } else {
-                state.other_attrs.push((name.into(), value));
+            match state.def.attr_index(&name) {
+                Some(index) => state.properties[index] = Some(value),
+                None if had_others => state.set_attr(name.into_owned(), Some(value)),
+                None => state.other_attrs.push((name.into_owned().into(), value)),
             }
         }
         Ok(())

@@ -134,7 +134,7 @@ impl Parser<'_> {
                 format!("the dialect of '{name}' is unknown; pass --allow-unregistered-dialect");
             return Err(self.error_at(start, message));
         }
-        Ok((&builtin::UNKNOWN, Some(self.ir.string_attr(name))))
+        Ok((&builtin::UNKNOWN, Some(self.ir.string_attr(&*name))))
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! Tokens: punctuation, words, strings and lists.
 
+use std::borrow::Cow;
+
 use super::{ParseResult, Parser};
 use crate::Diagnostic;
 use crate::ir::{Attr, List};
@@ -145,12 +147,18 @@ impl<'a> Parser<'a> {
     }
 
     /// An identifier, or a string literal that is valid text.
-    pub(super) fn word_or_string(&mut self) -> ParseResult<String> {
+    pub(super) fn word_or_string(&mut self) -> ParseResult<Cow<'a, str>> {
         if self.byte(0) != b'"' {
-            return self.word().map(str::to_owned);
+            return self.word().map(Cow::Borrowed);
         }
-        let start = self.position;
-        let text = String::from_utf8(self.string()?).ok().filter(|text| !text.is_empty());
+        let (start, length) = (self.position, self.run_end(1, is_identifier_part));
+        if length > 1 && self.byte(length) == b'"' {
+            let plain = &self.rest()[1..length];
+            self.advance(length + 1);
+            return Ok(plain.into());
+        }
+        let text =
+            String::from_utf8(self.string()?).ok().filter(|text| !text.is_empty()).map(Cow::Owned);
         text.ok_or_else(|| self.error_at(start, "a name must be UTF-8 text, and not empty"))
     }
 

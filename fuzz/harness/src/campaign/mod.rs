@@ -139,6 +139,7 @@ impl<'a> Campaign<'a> {
         let (mut checker, mut workspace) =
             (Checker::new(self.toolkit, self.options), Workspace::default());
         (checker.deadline, checker.is_hurried) = (work.deadline, true);
+        checker.wants_behaviour = self.seeds.is_some();
         let is_over = || {
             let is_late = work.deadline.is_some_and(|deadline| Instant::now() >= deadline);
             is_late || work.is_cancelled.load(Ordering::Relaxed) || interrupt::is_requested()

@@ -23,9 +23,9 @@ fn rename_symbols(ir: &mut Ir, rename: &dyn Fn(&str) -> String) {
         }
     }
     let mut changes = Vec::new();
-    for op in ir.all_ops() {
+    for op in ir.all_ops().filter(|&op| !ir.has_trait(op, Traits::CONSTANT)) {
         for (name, old) in ir.attrs(op) {
-            let own_name = ir.as_str(old).filter(|_| name == "sym_name");
+            let own_name = (name == "sym_name").then(|| ir.as_str(old)).flatten();
             let new = own_name
                 .map_or_else(|| renamed(ir, old, rename), |symbol| ir.string_attr(rename(symbol)));
             if new != old {
@@ -88,6 +88,9 @@ pub(super) fn difference(old: &Ir, new: &Ir) -> u64 {
 /// Whether `new` has the ops of `old`, in the same places and wired the same way. Attributes that a
 /// tool fills in, and affine maps, which MLIR simplifies as it reads them, make no difference.
 pub(super) fn is_unchanged(old: &Ir, new: &Ir) -> bool {
+    if old.all_ops().count() != new.all_ops().count() {
+        return false;
+    }
     let (mut partners, mut pairs, mut new_ops) = (SecondaryMap::new(), Vec::new(), new.all_ops());
     for a in old.all_ops() {
         let Some(b) = new_ops.next().filter(|&b| old.name(a) == new.name(b)) else { return false };
@@ -112,5 +115,5 @@ pub(super) fn is_unchanged(old: &Ir, new: &Ir) -> bool {
     let is_wired_alike = |&(a, b): &(Op, Op)| {
         old.operands(a).iter().map(|&v| partners[v]).eq(new.operands(b).iter().map(|&v| Some(v)))
     };
-    new_ops.next().is_none() && pairs.iter().all(is_wired_alike)
+    pairs.iter().all(is_wired_alike)
 }

@@ -171,8 +171,10 @@ impl Group {
     }
 
     pub fn finished(&mut self, ending: Ending) -> Finished {
-        let [stdout, stderr] = std::mem::take(&mut self.output)
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let [stdout, stderr] = std::mem::take(&mut self.output).map(|bytes| {
+            String::from_utf8(bytes)
+                .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+        });
         Finished { ending, stdout, stderr }
     }
 }

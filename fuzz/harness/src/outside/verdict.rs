@@ -143,7 +143,11 @@ impl Outside {
         let outcome = match answer {
             Answer::Module(new) => {
                 is_changed = !modules::is_unchanged(&program.ir, &new);
-                behaviour = modules::difference(&program.ir, &new);
+                behaviour = if checker.wants_behaviour {
+                    modules::difference(&program.ir, &new)
+                } else {
+                    0
+                };
                 judge_module(checker, program, &new)
             }
             Answer::Error(message) => match self.meaning_of(batch, &program.ir, &message)? {
