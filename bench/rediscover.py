@@ -38,7 +38,7 @@ MARKS = {
     "narrowing-shift-amount": ["actual: .*poison", r"arith\.sh"],
     "peel-last-of-empty-loop": ["kind: wrong-result", "scf.for"],
     "peel-non-index-loop": ["kind: invalid-ir", "affine.apply"],
-    "range-cmpf-endless-loop": [VALUES, "arith.cmpf"],
+    "range-cmpf-endless-loop": [VALUES, r"arith\.(cmpf|fpto)"],
     "range-folding-negative-factor": [VALUES, "scf.for", "arith.muli"],
     "range-xori": [VALUES, "arith.xori"],
     "remf-fold-rounds-to-nearest": [VALUES, "arith.remf"],

@@ -64,7 +64,9 @@ def main() -> None:
             ["fuzz", "--disable-guard", "licm.may-trap", "--runs", "1000", "--out", "."],
             ["report", "."],
         ]:
-            ran = subprocess.run([os.environ["PASSFUZZ"], *command], cwd=name, capture_output=True)
+            ran = subprocess.run(
+                [os.environ["PASSFUZZ"], *command], cwd=name, capture_output=True, check=False
+            )
             assert ran.returncode == 1, ran
         for width in [1200, 360]:
             (scratch / "frame.html").write_text(FRAME.format(width=width))

@@ -20,9 +20,7 @@ ANONYMOUS = "cd2c89b7-88b7-44c8-ad83-06c2a9158347"
 DTYPES = {"i1": tf.bool, "i8": tf.int8, "i32": tf.int32, "i64": tf.int64}
 CALLS = {"func.call", "tf.PartitionedCall", "tf.LegacyCall"}
 HEAD = re.compile(r'(?:(%\w+)(?::\d+)? = )?"([\w.]+)"\(([^)]*)\)')
-TYPE = re.compile(
-    r"tensor<(?:!tf_type.resource<tensor<[^>]*>>|[^>]*)>|!tf_executor\.\w+"
-)
+TYPE = re.compile(r"tensor<(?:!tf_type.resource<tensor<[^>]*>>|[^>]*)>|!tf_executor\.\w+")
 
 
 class Unsupported(Exception):
@@ -111,9 +109,7 @@ def variable_attrs(ty: str, name: str) -> dict[str, Any]:
 def kernel_of(op: Op) -> tuple[str, dict[str, Any]]:
     """The name and the attributes of the node that does what an op in an island does."""
     kernel = op.name.removeprefix("tf.")
-    inputs, outputs = (
-        [dtype_of(ty) for ty in types] for types in (op.inputs, op.outputs)
-    )
+    inputs, outputs = ([dtype_of(ty) for ty in types] for types in (op.inputs, op.outputs))
     functions = {"If": ["then_branch", "else_branch"], "While": ["cond", "body"]}
     callees = {name: "@" + op.attr(name) for name in functions.get(kernel, [])}
     if op.name in CALLS or kernel == "StatefulPartitionedCall":
@@ -171,9 +167,7 @@ class Nodes:
                 self.values[value] = "^" + node.name
 
     def copy(self, value: str, controls: list[str]) -> Any:
-        return self.add(
-            "Identity", [self.values[value], *controls], T=self.dtypes[value]
-        )
+        return self.add("Identity", [self.values[value], *controls], T=self.dtypes[value])
 
     def graph(self, graph: Op) -> tuple[list[str], list[str]]:
         """Adds the nodes of a graph, and gives the tensors and the nodes that it fetches."""
@@ -199,9 +193,7 @@ class Nodes:
             self.bind(island, self.kernel(ops[0], controls))
             return
         captured = [value for value in island.uses() if value in self.dtypes]
-        last = self.add(
-            "NoOp", controls + ["^" + self.copy(v, []).name for v in captured]
-        )
+        last = self.add("NoOp", controls + ["^" + self.copy(v, []).name for v in captured])
         for op in ops:
             last = self.kernel(op, ["^" + last.name])
         self.values[island.results[-1]] = "^" + last.name
@@ -274,9 +266,7 @@ class Program:
         source = nodes.output(nodes.add("Placeholder", [], dtype=dtype))
         self.feeds.append(source)
         if "resource" in ty:
-            handle = nodes.output(
-                nodes.add("VarHandleOp", [], **variable_attrs(ty, value[1:]))
-            )
+            handle = nodes.output(nodes.add("VarHandleOp", [], **variable_attrs(ty, value[1:])))
             assign = nodes.add("AssignVariableOp", [handle, source], dtype=dtype)
             self.initializers.append(assign.name)
             read = nodes.add("ReadVariableOp", [handle], dtype=dtype)

@@ -51,9 +51,7 @@ def workload(ops: int) -> str:
 
 def ours(module: str) -> str:
     command = [os.environ["PASSFUZZ"], "opt", f"--{PASS}"]
-    done = subprocess.run(
-        command, input=module, stdout=subprocess.PIPE, text=True, check=True
-    )
+    done = subprocess.run(command, input=module, stdout=subprocess.PIPE, text=True, check=True)
     return done.stdout
 
 

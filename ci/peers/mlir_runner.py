@@ -167,9 +167,7 @@ def execute(cases: list[Case]) -> dict[int, list[str]]:
     lines.append("func.func @main() {")
     for case in cases:
         name, types = f"%r{case.number}", signature(case.number, case.words)[1]
-        lines.append(
-            f"{name}:{case.words + 1} = call @case{case.number}() : () -> ({types})"
-        )
+        lines.append(f"{name}:{case.words + 1} = call @case{case.number}() : () -> ({types})")
         for word in range(1, case.words + 1):
             lines.append(f"call @printI64({name}#{word}) : (i64) -> ()")
             lines.append("call @printNewline() : () -> ()")
@@ -178,9 +176,7 @@ def execute(cases: list[Case]) -> dict[int, list[str]]:
         done = run(RUNNER, done.stdout)
     if done.returncode == 0:
         printed = iter(done.stdout.split())
-        return {
-            case.number: [next(printed) for _ in range(case.words)] for case in cases
-        }
+        return {case.number: [next(printed) for _ in range(case.words)] for case in cases}
     if cases[0].program == cases[-1].program:
         print(f"MLIR cannot run a program: {done.stderr[:120]!r}")
         return {}
@@ -192,9 +188,7 @@ def is_allowed(case: Case, words: list[str]) -> bool:
     """Whether the oracle accepts a function that returns these words as a refinement."""
     head, types = signature(case.number, case.words)
     values = zip([str(case.number), *words], types.split(", "), strict=True)
-    lines = [
-        f"%{i} = arith.constant {value} : {ty}" for i, (value, ty) in enumerate(values)
-    ]
+    lines = [f"%{i} = arith.constant {value} : {ty}" for i, (value, ty) in enumerate(values)]
     returned = ", ".join(f"%{i}" for i in range(len(lines)))
     with tempfile.TemporaryDirectory() as folder:
         before, after = Path(folder, "before.mlir"), Path(folder, "after.mlir")

@@ -35,9 +35,7 @@ def mlp(x: Array, hidden: Array, bias: Array, output: Array) -> Array:
 
 def convolution(image: Array, first: Array, second: Array) -> Array:
     layout = ("NHWC", "HWIO", "NHWC")
-    x = jax.nn.relu(
-        lax.conv_general_dilated(image, first, (1, 1), "SAME", None, None, layout)
-    )
+    x = jax.nn.relu(lax.conv_general_dilated(image, first, (1, 1), "SAME", None, None, layout))
     x = lax.reduce_window(x, -jnp.inf, lax.max, (1, 2, 2, 1), (1, 2, 2, 1), "VALID")
     x = lax.conv_general_dilated(x, second, (2, 1), "SAME", None, (1, 2), layout, 2)
     return x.mean(axis=(1, 2))
@@ -53,13 +51,12 @@ def scan(steps: Array, weights: Array) -> tuple[Array, Array]:
     def step(state: Array, row: Array) -> tuple[Array, Array]:
         return jax.nn.sigmoid(state @ weights + row), state.sum()
 
-    return lax.scan(step, jnp.zeros(steps.shape[1]), steps)
+    carry, outputs = lax.scan(step, jnp.zeros(steps.shape[1]), steps)
+    return carry, outputs
 
 
 def gradient(image: Array, first: Array, second: Array) -> Any:
-    return jax.grad(lambda *inputs: convolution(*inputs).sum(), (0, 1, 2))(
-        image, first, second
-    )
+    return jax.grad(lambda *inputs: convolution(*inputs).sum(), (0, 1, 2))(image, first, second)
 
 
 def indexing(x: Array, y: Array) -> Any:
@@ -107,14 +104,10 @@ def random_inputs(shapes: Shapes, seed: int) -> list[Any]:
 def is_near(printed: str, expected: Any) -> bool:
     numbers = printed[len("dense<") : printed.index("> :")].replace("true", "1")
     flat = numbers.replace("false", "0").replace("[", "").replace("]", "").split(",")
-    return bool(
-        np.allclose(np.array(flat, dtype=float), np.ravel(expected), 1e-4, 1e-5)
-    )
+    return bool(np.allclose(np.array(flat, dtype=float), np.ravel(expected), 1e-4, 1e-5))
 
 
-def compare(
-    function: Callable[..., Any], inputs: list[Any], program: Path
-) -> tuple[str, str]:
+def compare(function: Callable[..., Any], inputs: list[Any], program: Path) -> tuple[str, str]:
     """JAX's results must be possible ones, and also near those that `run` prints."""
     program.write_text(jax.jit(function).lower(*inputs).as_text())
     arguments, expected = (
@@ -162,18 +155,12 @@ def speed(program: Path) -> int:
     return 0
 
 
-def with_constant_arguments(
-    text: str, arguments: Sequence[str], results: Sequence[str]
-) -> str:
+def with_constant_arguments(text: str, arguments: Sequence[str], results: Sequence[str]) -> str:
     """Adds `@entry`, which calls `@main` on constants."""
     names = ", ".join(f"%a{i}" for i in range(len(arguments)))
-    inputs, outputs = (
-        ", ".join(map(type_of, values)) for values in (arguments, results)
-    )
+    inputs, outputs = (", ".join(map(type_of, values)) for values in (arguments, results))
     lines = ["func.func @entry() {"]
-    lines += [
-        f"%a{i} = stablehlo.constant {value}" for i, value in enumerate(arguments)
-    ]
+    lines += [f"%a{i} = stablehlo.constant {value}" for i, value in enumerate(arguments)]
     lines += [
         f"%r:{len(results)} = call @main({names}) : ({inputs}) -> ({outputs})",
         "return",
@@ -185,11 +172,7 @@ def with_constant_arguments(
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "program.mlir"
-        return (
-            speed(program)
-            if sys.argv[1] == "--speed"
-            else agreement(int(sys.argv[1]), program)
-        )
+        return speed(program) if sys.argv[1] == "--speed" else agreement(int(sys.argv[1]), program)
 
 
 if __name__ == "__main__":

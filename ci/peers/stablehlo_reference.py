@@ -17,9 +17,7 @@ from jaxlib.mlir.dialects import stablehlo
 from stablehlo_results import judge, passfuzz
 
 # The reference interpreter runs `dot` and `broadcast` only once they are rewritten.
-MODERNISE = (
-    "builtin.module(func.func(stablehlo-legalize-deprecated-ops{fail-on-unused=false}))"
-)
+MODERNISE = "builtin.module(func.func(stablehlo-legalize-deprecated-ops{fail-on-unused=false}))"
 stablehlo.register_stablehlo_passes()
 
 
@@ -37,11 +35,7 @@ def evaluate(text: str, arguments: list[str]) -> list[str] | str:
 
 def inputs_of(text: str) -> list[list[str]]:
     prefix = "// input:"
-    lines = [
-        line.removeprefix(prefix)
-        for line in text.splitlines()
-        if line.startswith(prefix)
-    ]
+    lines = [line.removeprefix(prefix) for line in text.splitlines() if line.startswith(prefix)]
     return [shlex.split(line)[1::2] for line in lines] or [[]]
 
 
@@ -78,15 +72,9 @@ def main() -> int:
             outcome, report = reference.compare(program, index)
             outcomes[outcome] += 1
             if outcome not in ("agree", "inconclusive"):
-                print(
-                    f"program {index} of seed {seed}: {outcome}\n{report}", flush=True
-                )
-    print(
-        ", ".join(f"{number} {outcome}" for outcome, number in outcomes.most_common())
-    )
-    return int(
-        outcomes["agree"] == 0 or outcomes["disagree"] + outcomes["rejected"] > 0
-    )
+                print(f"program {index} of seed {seed}: {outcome}\n{report}", flush=True)
+    print(", ".join(f"{number} {outcome}" for outcome, number in outcomes.most_common()))
+    return int(outcomes["agree"] == 0 or outcomes["disagree"] + outcomes["rejected"] > 0)
 
 
 if __name__ == "__main__":

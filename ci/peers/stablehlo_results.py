@@ -22,19 +22,13 @@ def type_of(literal: str) -> str:
     return re.split(r"\s:\s", literal)[-1]
 
 
-def judge(
-    program: Path, arguments: Sequence[str], results: Sequence[str]
-) -> tuple[str, str]:
+def judge(program: Path, arguments: Sequence[str], results: Sequence[str]) -> tuple[str, str]:
     """Checks `@main` against a function that returns `results`. Gives an outcome and the report."""
-    parameters = ", ".join(
-        f"%a{i}: {type_of(value)}" for i, value in enumerate(arguments)
-    )
+    parameters = ", ".join(f"%a{i}: {type_of(value)}" for i, value in enumerate(arguments))
     types = ", ".join(map(type_of, results))
     names = ", ".join(f"%r{i}" for i in range(len(results)))
     lines = [f"func.func @main({parameters}) -> ({types}) {{"]
-    lines += [
-        f"  %r{i} = stablehlo.constant {value}" for i, value in enumerate(results)
-    ]
+    lines += [f"  %r{i} = stablehlo.constant {value}" for i, value in enumerate(results)]
     lines += [f"  return {names} : {types}" if results else "  return", "}"]
     answer = program.with_suffix(".answer")
     answer.write_text("\n".join(lines))

@@ -113,9 +113,7 @@ class Case:
         """Adds an op after all earlier ones. An input may be a list."""
         make = getattr(tf.raw_ops, name, xla_dynamic_update_slice)
         with tf.control_dependencies(self.ops[-1:]):
-            made = make(
-                **dict(zip(inspect.signature(make).parameters, inputs)), **attributes
-            )
+            made = make(**dict(zip(inspect.signature(make).parameters, inputs)), **attributes)
         first = tf.nest.flatten(made)[0]
         op = first if isinstance(first, tf.Operation) else first.op
         base = f"%{len(self.ops)}"
@@ -168,9 +166,7 @@ def several(c: Case, name: str) -> None:
     if name == "ConcatV2":
         c.show(name, parts, c.ints(c.axis(len(shape))))
     else:
-        c.show(
-            name, parts, **{"axis": c.axis(len(shape) + 1)} if name == "Pack" else {}
-        )
+        c.show(name, parts, **{"axis": c.axis(len(shape) + 1)} if name == "Pack" else {})
 
 
 def select(c: Case, name: str) -> None:
@@ -206,9 +202,7 @@ def moving(c: Case, name: str) -> None:
         c.show(name, x, num=max(shape[axis], 1), axis=axis)
     elif name == "Slice":
         starts = [c.between(0, 1) for _ in shape]
-        c.show(
-            name, x, c.ints(starts), c.ints([c.pick(-1, -1, 1, 1, 2) for _ in shape])
-        )
+        c.show(name, x, c.ints(starts), c.ints([c.pick(-1, -1, 1, 1, 2) for _ in shape]))
     else:
         update = c.data([c.between(min(size, 1), size) for size in shape], dtype)
         c.show(name, x, update, c.ints([c.between(-1, 3) for _ in shape]))
@@ -271,9 +265,7 @@ def window(c: Case, name: str) -> None:
     dilation = c.pick(1, 2) if name == "Conv2D" and max(sizes) < 3 else 1
     padding = c.pick("SAME", "VALID", "VALID" if name == "AvgPool" else "EXPLICIT")
     attributes: dict[str, Any] = {"strides": [1, *steps, 1], "padding": padding}
-    edges = [
-        c.between(0, size - 1) * (padding == "EXPLICIT") for size in sizes for _ in "lh"
-    ]
+    edges = [c.between(0, size - 1) * (padding == "EXPLICIT") for size in sizes for _ in "lh"]
     if padding == "EXPLICIT":
         attributes["explicit_paddings"] = [0, 0, *edges, 0, 0]
     floats = partial(c.data, dtype=tf.float32, tame=True)
@@ -281,10 +273,7 @@ def window(c: Case, name: str) -> None:
         c.show(name, floats(image), ksize=[1, *sizes, 1], **attributes)
         return
     kernel = [*sizes, image[3], c.between(1, 3)]
-    spans = [
-        1 if padding == "SAME" else sizes[i] - sum(edges[2 * i : 2 * i + 2])
-        for i in (0, 1)
-    ]
+    spans = [1 if padding == "SAME" else sizes[i] - sum(edges[2 * i : 2 * i + 2]) for i in (0, 1)]
     output = [
         image[0],
         *((image[1 + i] - spans[i]) // steps[i] + 1 for i in (0, 1)),
@@ -338,9 +327,7 @@ def tensor_array(c: Case, name: str) -> None:
         clear_after_read=c.pick(False, False, True),
         identical_element_shapes=c.pick(False, True),
     )
-    before = [
-        c.pick("Write", "Write", "Scatter", "Read") for _ in range(c.between(0, 1))
-    ]
+    before = [c.pick("Write", "Write", "Scatter", "Read") for _ in range(c.between(0, 1))]
     after = [c.pick("Write", "Write", "Read", "Size") for _ in range(c.between(0, 2))]
     for kind in [*before, name[11:-2], *after, c.pick("Gather", "Gather", "Size")]:
         op, index = f"TensorArray{kind}V3", c.ints(c.pick(size, *list(range(size)) * 4))
@@ -373,18 +360,10 @@ def tensor_array(c: Case, name: str) -> None:
 
 GROUPS: dict[str, Callable[[Case, str], None]] = {
     "Abs Neg Sign Square Round Relu Relu6": partial(elementwise, WIDE, 1),
-    "Floor Ceil Tanh Sigmoid Exp Log Sqrt Rsqrt Softmax": partial(
-        elementwise, FLOATS, 1
-    ),
-    "Identity StopGradient ZerosLike OnesLike ToBool Shape Size Rank": partial(
-        elementwise, ANY, 1
-    ),
-    "Add AddV2 Sub Mul Div FloorDiv FloorMod Maximum Minimum": partial(
-        elementwise, NUMBERS, 2
-    ),
-    "Less LessEqual Greater GreaterEqual Equal NotEqual": partial(
-        elementwise, NUMBERS, 2
-    ),
+    "Floor Ceil Tanh Sigmoid Exp Log Sqrt Rsqrt Softmax": partial(elementwise, FLOATS, 1),
+    "Identity StopGradient ZerosLike OnesLike ToBool Shape Size Rank": partial(elementwise, ANY, 1),
+    "Add AddV2 Sub Mul Div FloorDiv FloorMod Maximum Minimum": partial(elementwise, NUMBERS, 2),
+    "Less LessEqual Greater GreaterEqual Equal NotEqual": partial(elementwise, NUMBERS, 2),
     "RealDiv SquaredDifference": partial(elementwise, FLOATS, 2),
     "LogicalNot": partial(elementwise, [tf.bool], 1),
     "LogicalAnd LogicalOr": partial(elementwise, [tf.bool], 2),

@@ -63,9 +63,7 @@ def judge(
     ran = passfuzz("check", old, new, "--entry", "main", *flags)
     outcome, report = OUTCOMES.get(ran.returncode, "disagree"), ran.stdout + ran.stderr
     # Leaving a value open is fine, but failing where TensorFlow does not is not.
-    if outcome == "inconclusive" and not re.search(
-        "no defined result|undecided", report
-    ):
+    if outcome == "inconclusive" and not re.search("no defined result|undecided", report):
         outcome = "disagree"
     return outcome, report
 
@@ -167,9 +165,7 @@ def try_generated(profile: str, count: int) -> Iterator[Report]:
             yield "disagree", "", error.message[:600]
 
 
-def reports(
-    folder: Path, count: int, names: Sequence[str]
-) -> Iterator[tuple[str, Report]]:
+def reports(folder: Path, count: int, names: Sequence[str]) -> Iterator[tuple[str, Report]]:
     for name in names or BUILDERS:
         # Goes on until the op was compared once, as some uses fail or have no kernel.
         has_agreed = False
@@ -198,16 +194,10 @@ def main() -> int:
                 print(f"{program}{report}\n")
     defined = set(re.findall(r"^tf\.\w+", passfuzz("list", "ops").stdout, re.MULTILINE))
     wanted = {f"tf.{name}" for name in names} or defined
-    missed = [
-        op
-        for op in wanted - compared
-        if not re.search(f"{WITHOUT_KERNEL}|{ELSEWHERE}", op)
-    ]
+    missed = [op for op in wanted - compared if not re.search(f"{WITHOUT_KERNEL}|{ELSEWHERE}", op)]
     print(*(f"{number} {what}" for what, number in sorted(tally.items())), sep="\n")
     print(f"{len(compared & defined)} ops agree; never compared: {sorted(missed)}")
-    return int(
-        bool(missed) or not compared or any("disagree" in what for what in tally)
-    )
+    return int(bool(missed) or not compared or any("disagree" in what for what in tally))
 
 
 if __name__ == "__main__":

@@ -31,9 +31,7 @@ INPUTS_PER_GRAPH = 2
 def passfuzz(*arguments: str, text: str = "") -> str:
     """What a command prints, or its error."""
     command = [os.environ["PASSFUZZ"], *arguments]
-    done = subprocess.run(
-        command, input=text, capture_output=True, text=True, check=False
-    )
+    done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
     return done.stdout if done.returncode == 0 else f"failed: {done.stderr}"
 
 
@@ -41,16 +39,12 @@ def generate(profile: str, seed: int, count: int) -> list[tuple[str, str]]:
     """Programs as they are generated, each with its generic form."""
     flags = [f"--profile={profile}", f"--seed={seed}", f"--count={count}", "--ops=60"]
     text = passfuzz("gen", *flags)
-    generic = passfuzz(
-        "opt", "--split-input-file", "--mlir-print-op-generic", text=text
-    )
+    generic = passfuzz("opt", "--split-input-file", "--mlir-print-op-generic", text=text)
     parts = [part.strip() for part in generic.split(SEPARATOR)]
     return list(zip(text.split(SEPARATOR), parts, strict=True))
 
 
-def agrees(
-    module: str, literals: list[str], results: list[Any], variables: dict[str, Any]
-) -> bool:
+def agrees(module: str, literals: list[str], results: list[Any], variables: dict[str, Any]) -> bool:
     flags = [f"--arg={literal}" for literal in literals]
     lines = passfuzz("run", "/dev/stdin", "--effects", *flags, text=module).splitlines()
     ours = [line for line in lines if line.startswith("dense<")]
@@ -79,9 +73,7 @@ def generated_graphs() -> Iterator[str]:
                 yield "differ"
             else:
                 trials = zip(inputs, outcomes, strict=True)
-                is_same = all(
-                    agrees(module, literals, *seen) for literals, seen in trials
-                )
+                is_same = all(agrees(module, literals, *seen) for literals, seen in trials)
                 yield "agree" if is_same else "differ"
 
 
@@ -95,36 +87,26 @@ def collatz(x: Any) -> Any:
 
 def nested_loops(x: Any) -> Any:
     def row(i: Any, total: Any) -> tuple[Any, Any]:
-        inner = tf.while_loop(
-            lambda j, _: j < i, lambda j, t: (j + 1, t + j * x), [0, total]
-        )
+        inner = tf.while_loop(lambda j, _: j < i, lambda j, t: (j + 1, t + j * x), [0, total])
         return i + 1, inner[1]
 
     return tf.while_loop(lambda i, _: i < x, row, [0, 1])[1]
 
 
 def loop_in_branch(x: Any) -> Any:
-    return tf.cond(
-        x > 2, lambda: collatz(x), lambda: tf.cond(x < 0, lambda: -x, lambda: x * x)
-    )
+    return tf.cond(x > 2, lambda: collatz(x), lambda: tf.cond(x < 0, lambda: -x, lambda: x * x))
 
 
 def counted_variable(x: Any) -> Any:
     handle = tf.raw_ops.VarHandleOp(dtype=tf.int32, shape=[], shared_name="total")
 
     def add(i: Any) -> Any:
-        with tf.control_dependencies(
-            [tf.raw_ops.AssignAddVariableOp(resource=handle, value=i)]
-        ):
+        with tf.control_dependencies([tf.raw_ops.AssignAddVariableOp(resource=handle, value=i)]):
             return i + 1
 
-    with tf.control_dependencies(
-        [tf.raw_ops.AssignVariableOp(resource=handle, value=x)]
-    ):
+    with tf.control_dependencies([tf.raw_ops.AssignVariableOp(resource=handle, value=x)]):
         start = tf.identity(0)
-    with tf.control_dependencies(
-        tf.nest.flatten(tf.while_loop(lambda i: i < x, add, [start]))
-    ):
+    with tf.control_dependencies(tf.nest.flatten(tf.while_loop(lambda i: i < x, add, [start]))):
         return tf.raw_ops.ReadVariableOp(resource=handle, dtype=tf.int32)
 
 
@@ -163,9 +145,7 @@ def exported_graphs() -> Iterator[str]:
         with plain_session(graph_def) as session:
             wanted = {x: session.run(["out:0"], {"x:0": x}) for x in (-3, 0, 2, 7)}
         for text in (module, passfuzz("opt", *passes, text=module)):
-            is_same = all(
-                agrees(text, [f"dense<{x}>"], out, {}) for x, out in wanted.items()
-            )
+            is_same = all(agrees(text, [f"dense<{x}>"], out, {}) for x, out in wanted.items())
             yield "agree" if is_same else "differ"
 
 
@@ -174,9 +154,7 @@ def round_trips(count: int) -> Iterator[str]:
     for profile in PROFILES:
         for text in itertools.chain.from_iterable(generate(profile, 0, count)):
             try:
-                printed = passfuzz(
-                    "opt", text=tf.mlir.experimental.run_pass_pipeline(text, "")
-                )
+                printed = passfuzz("opt", text=tf.mlir.experimental.run_pass_pipeline(text, ""))
             except tf.errors.OpError as error:
                 printed = f"failed: {error}"
             if printed.startswith("failed"):
@@ -197,9 +175,7 @@ def main() -> int:
         "round trips": Counter(round_trips(max(count // 20, 1))),
     }
     for title, tally in tallies.items():
-        print(
-            f"{title}: " + ", ".join(f"{n} {verdict}" for verdict, n in tally.items())
-        )
+        print(f"{title}: " + ", ".join(f"{n} {verdict}" for verdict, n in tally.items()))
     return int(any(tally["differ"] or not tally["agree"] for tally in tallies.values()))
 
 

@@ -15,7 +15,7 @@ module {
   }
   func.func @main() -> tensor<1x1xf32> {
     %0 = "tf.Const"() <{value = dense<-6.000000e+00> : tensor<1x1xf32>}> : () -> tensor<1x1xf32>
-    %1 = "tf.Const"() <{value = dense<0.000000e+00> : tensor<1xf32>}> : () -> tensor<1xf32>
+    %1 = "tf.Const"() <{value = dense<7.500000e+06> : tensor<1xf32>}> : () -> tensor<1xf32>
     %2 = "tf.PartitionedCall"(%0, %0, %1) <{f = @composite_matmul_with_bias_fn_3}> {_tfl_quant_trait = "fully_quantizable"} : (tensor<1x1xf32>, tensor<1x1xf32>, tensor<1xf32>) -> tensor<1x1xf32>
     %3 = "quantization.stats"(%2) <{layerStats = dense<-1.000000e+00> : tensor<2xf32>}> : (tensor<1x1xf32>) -> tensor<1x1xf32>
     return %3 : tensor<1x1xf32>

@@ -4,20 +4,30 @@
 // pipeline: quant-quantize-composite-functions
 // disabled-guard: quantize.same-parameters
 // entry: @main
-// expected: dense<[[0.0414804], [0.0414804]]> : tensor<2x1xf32>
-// actual: dense<[[127.0], [127.0]]> : tensor<2x1xf32>
+// expected: dense<[[0.00509804]]> : tensor<1x1xf32>
+// actual: dense<[[-0.65254897]]> : tensor<1x1xf32>
 // RUN: passfuzz replay %s --disable-guard quantize.same-parameters
 module {
-  func.func @composite_matmul_fn_5(%arg0: tensor<2x2xf32>, %arg1: tensor<2x1xf32>) -> tensor<2x1xf32> {
-    %0 = "tf.MatMul"(%arg0, %arg1) : (tensor<2x2xf32>, tensor<2x1xf32>) -> tensor<2x1xf32>
-    return %0 : tensor<2x1xf32>
+  func.func @composite_matmul_with_bias_and_relu6_fn_9(%arg0: tensor<1x1xf32>, %arg1: tensor<1x1xf32>, %arg2: tensor<1xf32>) -> tensor<1x1xf32> {
+    %0 = "tf.MatMul"(%arg0, %arg1) : (tensor<1x1xf32>, tensor<1x1xf32>) -> tensor<1x1xf32>
+    %1 = "tf.BiasAdd"(%0, %arg2) : (tensor<1x1xf32>, tensor<1xf32>) -> tensor<1x1xf32>
+    %2 = "tf.Relu6"(%1) : (tensor<1x1xf32>) -> tensor<1x1xf32>
+    return %2 : tensor<1x1xf32>
   }
-  func.func @main() -> tensor<2x1xf32> {
-    %0 = arith.constant dense<4.472500e+00> : tensor<2x2xf32>
-    %1 = arith.constant dense<2.000000e+00> : tensor<2x1xf32>
-    %2 = "tf.PartitionedCall"(%0, %1) <{f = @composite_matmul_fn_5}> {_tfl_quant_trait = "fully_quantizable"} : (tensor<2x2xf32>, tensor<2x1xf32>) -> tensor<2x1xf32>
-    %3 = "quantization.stats"(%2) <{layerStats = dense<-10.577499> : tensor<2xf32>}> : (tensor<2x1xf32>) -> tensor<2x1xf32>
-    return %3 : tensor<2x1xf32>
+  func.func @composite_matmul_with_bias_fn_10(%arg0: tensor<1x1xf32>, %arg1: tensor<1x1xf32>, %arg2: tensor<1xf32>) -> tensor<1x1xf32> {
+    %0 = "tf.MatMul"(%arg0, %arg1) : (tensor<1x1xf32>, tensor<1x1xf32>) -> tensor<1x1xf32>
+    %1 = "tf.BiasAdd"(%0, %arg2) : (tensor<1x1xf32>, tensor<1xf32>) -> tensor<1x1xf32>
+    return %1 : tensor<1x1xf32>
+  }
+  func.func @main() -> tensor<1x1xf32> {
+    %0 = "tf.Const"() <{value = dense<-56249996.0> : tensor<1x1xf32>}> : () -> tensor<1x1xf32>
+    %1 = "tf.Const"() <{value = dense<0.000000e+00> : tensor<1xf32>}> : () -> tensor<1xf32>
+    %2 = "tf.PartitionedCall"(%0, %0, %1) <{f = @composite_matmul_with_bias_and_relu6_fn_9}> {_tfl_quant_trait = "fully_quantizable"} : (tensor<1x1xf32>, tensor<1x1xf32>, tensor<1xf32>) -> tensor<1x1xf32>
+    %3 = "quantization.stats"(%2) <{layerStats = dense<-5.000000e-01> : tensor<2xf32>}> : (tensor<1x1xf32>) -> tensor<1x1xf32>
+    %4 = "quant.stats"(%3) <{layerStats = dense<-6.000000e+00> : tensor<2xf32>}> : (tensor<1x1xf32>) -> tensor<1x1xf32>
+    %5 = "tf.PartitionedCall"(%4, %4, %1) <{f = @composite_matmul_with_bias_fn_10}> {_tfl_quant_trait = "fully_quantizable"} : (tensor<1x1xf32>, tensor<1x1xf32>, tensor<1xf32>) -> tensor<1x1xf32>
+    %6 = "quantization.stats"(%5) <{layerStats = dense<-1.300000e+00> : tensor<2xf32>}> : (tensor<1x1xf32>) -> tensor<1x1xf32>
+    return %6 : tensor<1x1xf32>
   }
   func.func @quantize_i8(%arg0: tensor<*xf32>, %arg1: tensor<*xf32>, %arg2: tensor<*xi32>) -> tensor<*xi8> {
     %0 = "tf.Cast"(%arg0) : (tensor<*xf32>) -> tensor<*xi8>
@@ -26,9 +36,13 @@ module {
   func.func @dequantize_i8(%arg0: tensor<*xi8>, %arg1: tensor<*xf32>, %arg2: tensor<*xi32>) -> tensor<*xf32> {
     %0 = "tf.Cast"(%arg0) : (tensor<*xi8>) -> tensor<*xi32>
     %1 = "tf.Cast"(%0) : (tensor<*xi32>) -> tensor<*xf32>
-    return %1 : tensor<*xf32>
+    %2 = "tf.Mul"(%1, %arg1) : (tensor<*xf32>, tensor<*xf32>) -> tensor<*xf32>
+    return %2 : tensor<*xf32>
   }
-  func.func @quantized_matmul_fn(%arg0: tensor<*xi8>, %arg1: tensor<*xi8>, %arg2: tensor<*xf32>, %arg3: tensor<*xi32>, %arg4: tensor<*xf32>, %arg5: tensor<*xi32>, %arg6: tensor<*xf32>, %arg7: tensor<*xi32>) -> tensor<*xi8> {
-    return %arg1 : tensor<*xi8>
+  func.func @quantized_matmul_with_bias_fn(%arg0: tensor<*xi8>, %arg1: tensor<*xi8>, %arg2: tensor<*xi32>, %arg3: tensor<*xf32>, %arg4: tensor<*xi32>, %arg5: tensor<*xf32>, %arg6: tensor<*xi32>, %arg7: tensor<*xf32>, %arg8: tensor<*xi32>, %arg9: tensor<*xf32>, %arg10: tensor<*xi32>) -> tensor<*xi8> {
+    return %arg0 : tensor<*xi8>
+  }
+  func.func @quantized_matmul_with_bias_and_relu6_fn(%arg0: tensor<*xi8>, %arg1: tensor<*xi8>, %arg2: tensor<*xi32>, %arg3: tensor<*xf32>, %arg4: tensor<*xi32>, %arg5: tensor<*xf32>, %arg6: tensor<*xi32>, %arg7: tensor<*xf32>, %arg8: tensor<*xi32>, %arg9: tensor<*xf32>, %arg10: tensor<*xi32>) -> tensor<*xi8> {
+    return %arg0 : tensor<*xi8>
   }
 }

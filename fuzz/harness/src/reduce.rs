@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use passfuzz_generate::{Edit, Editor, Program, Size};
 use passfuzz_oracle::{Kind, Mode, Oracle};
 
-use crate::{Checker, Fault, Granularity, Result, Subject, Toolkit, interrupt};
+use crate::{CheckOptions, Checker, Fault, Granularity, Result, Subject, Toolkit, interrupt};
 
 /// A reduction ends with what it has after this long.
 const TIME_LIMIT: Duration = Duration::from_secs(600);
@@ -142,6 +142,14 @@ struct SameFault<'a, 'c> {
     checker: &'a mut Checker<'c>,
     subject: &'a Subject,
     fault: &'a Fault,
+    needs_guard_off: bool,
+}
+
+fn without_injected_fault<'c>(checker: &Checker<'c>) -> Checker<'c> {
+    Checker::new(
+        checker.toolkit,
+        CheckOptions { disabled_guard: None, granularity: Granularity::Pass, ..checker.options },
+    )
 }
 
 impl Test for SameFault<'_, '_> {
@@ -164,7 +172,18 @@ impl Test for SameFault<'_, '_> {
             fault.blame == self.fault.blame
                 && (is_same_kind || may_change_kind && is_about_a_value(fault))
         };
-        Ok(all?.iter().map(|checked| checked.outcome.fault().is_some_and(is_same)).collect())
+        let mut verdicts: Vec<_> =
+            all?.iter().map(|checked| checked.outcome.fault().is_some_and(is_same)).collect();
+        // A failure that is due to a guard being off must stay so, and not turn into one with another cause.
+        if self.needs_guard_off {
+            let mut intact = without_injected_fault(self.checker);
+            for (program, is_kept) in
+                candidates.iter().zip(&mut verdicts).filter(|(_, is_kept)| **is_kept)
+            {
+                *is_kept = intact.check(self.subject, program)?.outcome.fault().is_none();
+            }
+        }
+        Ok(verdicts)
     }
 
     fn batch_size(&self) -> usize {
@@ -188,6 +207,12 @@ impl Case {
             }
         }
         let toolkit = checker.toolkit;
+        let needs_guard_off = checker.options.disabled_guard.is_some()
+            && without_injected_fault(checker)
+                .check(&self.subject, &self.program)?
+                .outcome
+                .fault()
+                .is_none();
         loop {
             self.drop_passes(checker)?;
             while let Some(outside) =
@@ -196,7 +221,8 @@ impl Case {
             {
                 self = shorter;
             }
-            let mut test = SameFault { checker, subject: &self.subject, fault: &self.fault };
+            let mut test =
+                SameFault { checker, subject: &self.subject, fault: &self.fault, needs_guard_off };
             let reduced = Reducer::run(toolkit, self.program.clone(), &mut test, on_progress)?;
             if interrupt::is_requested() && self.subject.as_outside().is_some() {
                 // An outside tool is not started again, so the results for the smaller program are not known.
@@ -248,8 +274,13 @@ impl Case {
                 break;
             }
             let shorter = self.subject.with_passes(|position| position != index);
-            if (SameFault { checker, subject: &shorter, fault: &self.fault })
-                .are_interesting(&[&self.program])?[0]
+            if (SameFault {
+                checker,
+                subject: &shorter,
+                fault: &self.fault,
+                needs_guard_off: false,
+            })
+            .are_interesting(&[&self.program])?[0]
             {
                 self.subject = shorter;
             }

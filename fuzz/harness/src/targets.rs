@@ -124,7 +124,10 @@ impl<'a> Target<'a> {
                     .mutate(&program, &donor, choices);
                 (mutant.unwrap_or(program), subject)
             }
-            _ => (donor, fresh_subject),
+            _ => (
+                self.plan.generate(profile, choices, &mut self.workspace, Context::default()),
+                fresh_subject,
+            ),
         };
         format!("{PIPELINE_LINE}{}\n{}", subject.spelling().1, program.ir)
     }
@@ -154,7 +157,13 @@ fn round_trip_failure(toolkit: &Toolkit, ir: &Ir) -> Option<String> {
 /// Any text must give a module or an error, and a valid module must round-trip.
 fn parser_failure(toolkit: &Toolkit, bytes: &[u8]) -> Option<String> {
     let source = Source::from_bytes("the input".to_owned(), bytes.to_vec()).ok()?;
-    round_trip_failure(toolkit, &source.load(&toolkit.registry, None).ok()?)
+    // The custom form drops what says nothing, such as a list of empty dictionaries, so only from then
+    // on must the module stay the same.
+    let printed = Source::new("printed", source.load(&toolkit.registry, None).ok()?.to_string());
+    match printed.load(&toolkit.registry, None) {
+        Ok(ir) => round_trip_failure(toolkit, &ir),
+        Err(error) => Some(format!("{}{error}", printed.text)),
+    }
 }
 
 /// Any text must give a finding or an error, and a finding must be read as it is written.

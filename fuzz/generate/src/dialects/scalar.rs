@@ -67,6 +67,13 @@ static RANGES: Profile = Profile {
     ..SCALAR
 };
 
+static STRAIGHT_RANGES: Profile = Profile {
+    name: "straight-ranges",
+    about: "straight-line integer programs with narrow ranges",
+    productions: &[arith::INTEGER, casts::PRODUCTIONS, index::PRODUCTIONS, affine::PRODUCTIONS],
+    ..RANGES
+};
+
 pub(super) fn register(catalog: &mut Catalog) {
     let on_loops = [
         "loop-invariant-code-motion",
@@ -101,6 +108,7 @@ pub(super) fn register(catalog: &mut Catalog) {
     // Scalar programs have no reads, and no slots but those of `scf`.
     catalog.add_family(&["cse", "sccp"], &super::tf::TF);
     catalog.add_family(&on_ranges, &SCALAR);
+    catalog.add_family(&on_ranges, &STRAIGHT_RANGES);
 }
 
 /// A signless integer type, of an odd width now and then.

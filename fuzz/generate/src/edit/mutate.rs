@@ -1,9 +1,10 @@
 //! Random edits that keep a program valid, for growing new programs out of real ones.
 
-use passfuzz_engine::analysis::SymbolTable;
+use passfuzz_engine::analysis::{SymbolTable, referenced_symbols};
 use passfuzz_engine::define::{AttrKind, OpDef, Traits};
 use passfuzz_engine::ir::{Attr, AttrData, Ir, List, Mapping, Op, OpState, Position, Value};
 use passfuzz_oracle::find_entry;
+use rustc_hash::FxHashSet;
 
 use super::size::PLAIN_TYPES;
 use super::values::values_above;
@@ -21,7 +22,8 @@ impl Editor<'_> {
         donor: &Program,
         choices: &mut Choices,
     ) -> Option<Program> {
-        let ops: Vec<Op> = base.ir.all_ops().collect();
+        let ops = ops_in_use(&base.ir);
+        let text = base.ir.to_string();
         (0..ATTEMPTS).find_map(|_| {
             let op = *ops.get(choices.below(ops.len()))?;
             if choices.chance(20) {
@@ -33,7 +35,7 @@ impl Editor<'_> {
                 change: self.random_change(&base.ir, op, choices)?,
                 sweeps: choices.chance(50),
             };
-            self.apply(base, &edit)
+            self.apply(base, &edit).filter(|mutant| mutant.ir.to_string() != text)
         })
     }
 
@@ -142,6 +144,26 @@ impl Editor<'_> {
         ir.set_operand(place, index, mapping.value(*result));
         Some(())
     }
+}
+
+/// All ops, or where there is a `@main` those of the functions that it reaches. The others may be a
+/// library that a pass trusts to do what its names say.
+fn ops_in_use(ir: &Ir) -> Vec<Op> {
+    let symbols = SymbolTable::of(ir, ir.root());
+    let Some(main) = symbols.get(ir.string_attr("main")) else { return ir.all_ops().collect() };
+    let (mut ops, mut seen, mut next) = (vec![main], FxHashSet::from_iter([main]), 0);
+    ops.extend(ir.descendants(main));
+    while let Some(&op) = ops.get(next) {
+        for callee in referenced_symbols(ir, op)
+            .into_iter()
+            .filter_map(|name| symbols.get(name))
+            .filter(|&callee| seen.insert(callee))
+        {
+            ops.extend(std::iter::once(callee).chain(ir.descendants(callee)));
+        }
+        next += 1;
+    }
+    ops
 }
 
 fn other_literal(ir: &Ir, old: Attr, choices: &mut Choices) -> Option<Attr> {

@@ -74,6 +74,7 @@ impl<'a> Batch<'a> {
         const BUFFERED: usize = 4;
         let is_culprit = |answer: &Answer| matches!(answer, Answer::Crash(_) | Answer::Hang(_));
         let (can_split, mut suspects) = (self.subject.host.split_flags.is_some(), 0);
+        let mut has_tried_first = false;
         while let [next, rest @ ..] = programs {
             let is_late = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
             if is_late && (suspects == 0 && !answers.is_empty() || answers.iter().any(is_culprit)) {
@@ -85,11 +86,21 @@ impl<'a> Batch<'a> {
                 } else {
                     suspects.max(1) - 1
                 };
+                has_tried_first &= !answers.last().is_some_and(is_culprit);
                 programs = rest;
                 continue;
             }
             let sent = &programs[..programs.len().min(MOST_PARTS)];
             let split = self.split(sent)?;
+            // With no output at all, the first few are the likeliest, but they are tried only once.
+            if split.is_empty()
+                && self.subject.host.is_mlir_opt()
+                && !std::mem::replace(&mut has_tried_first, true)
+            {
+                suspects = BUFFERED;
+                continue;
+            }
+            has_tried_first &= split.is_empty();
             let (done, rest) =
                 programs.split_at(if split.is_empty() { sent.len() / 2 } else { split.len() });
             if split.is_empty() {
@@ -146,7 +157,12 @@ impl<'a> Batch<'a> {
             * programs.iter().map(|ir| size_factor(ir)).max().unwrap_or(1);
         let total =
             pause.mul_f64(1.0 + programs.len() as f64 / if flags.is_empty() { 40.0 } else { 4.0 });
-        self.subject.send(text, flags, Patience { total, pause })
+        let is_streaming = !flags.is_empty() && self.subject.host.is_mlir_opt();
+        self.subject.send(
+            text,
+            flags,
+            Patience { total, first: if is_streaming { 2 * pause } else { total }, pause },
+        )
     }
 
     /// The outputs for programs that were sent as one module, if all went well.

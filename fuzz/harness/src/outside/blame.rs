@@ -165,6 +165,14 @@ impl Outside {
             let middle = good.midpoint(bad);
             if fails_with(middle)? { bad = middle } else { good = middle }
         }
+        // A pattern that is tried on ops of several kinds only passes on what an analysis has found.
+        let name = attempts[bad - 1].split(" (").next().unwrap_or_default();
+        let roots = attempts.iter().filter_map(|attempt| {
+            attempt.strip_prefix(name)?.split_once(" = ")?.1.split([' ', '(']).next()
+        });
+        if roots.collect::<BTreeSet<_>>().len() > 1 {
+            return Ok(None);
+        }
         let attempt = attempts[bad - 1]
             .replace("(anonymous namespace)::", "")
             .replace("{anonymous}::", "")

@@ -19,13 +19,14 @@ const OUTPUT_FACTOR: usize = 32;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Patience {
     pub total: Duration,
-    /// How long it may be silent once it has begun to write to stdout.
+    /// How long it may take to begin writing to stdout, and how long it may be silent after that.
+    pub first: Duration,
     pub pause: Duration,
 }
 
 impl From<Duration> for Patience {
     fn from(total: Duration) -> Self {
-        Self { total, pause: total }
+        Self { total, first: total, pause: total }
     }
 }
 
@@ -122,7 +123,9 @@ impl Group {
             } else if has_exited {
                 self.kill();
             } else if start.elapsed() > patience.total
-                || last_output.is_some_and(|last| last.elapsed() > patience.pause)
+                || last_output.map_or(start.elapsed() > patience.first, |last| {
+                    last.elapsed() > patience.pause
+                })
             {
                 return Ok(Some(Ending::TimedOut));
             }

@@ -72,8 +72,15 @@ fn damaged_files_never_make_a_reader_panic() {
 
 #[test]
 fn every_op_has_semantics_and_a_way_to_be_generated() {
-    /// Conversions that are left open have no meaning, so there is nothing to generate.
-    const NOT_GENERATED: [&str; 1] = ["builtin.unrealized_conversion_cast"];
+    /// Conversions that are left open have no meaning, and the `check` ops only serve StableHLO's tests.
+    const NOT_GENERATED: [&str; 6] = [
+        "builtin.unrealized_conversion_cast",
+        "check.expect_eq",
+        "check.expect_eq_const",
+        "check.expect_almost_eq",
+        "check.expect_almost_eq_const",
+        "check.expect_close",
+    ];
     let toolkit = Toolkit::builtin();
     let mut generated = String::new();
     for profile in toolkit.catalog.profiles() {

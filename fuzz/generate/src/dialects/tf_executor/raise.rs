@@ -29,9 +29,11 @@ pub fn to_tfg(g: &mut Generator, whole: Option<Op>) {
                     .map(|text| g.ir.string_attr(text));
                 g.ir.dict_attr(vec![entry.into()])
             };
+            let results = g.ir.signature(function).map_or(0, |signature| signature.1.len());
             let names = g.ir.array_attr(&(0..tokens.len()).map(named).collect::<List<_>>());
             OpState { def: &tfg::FUNC, ..g.ir.state_of(function) }
                 .attr("arg_attrs", names)
+                .attr("res_attrs", g.ir.array_attr(&vec![g.ir.dict_attr(Vec::new()); results]))
                 .attr("sym_visibility", None)
         };
         g.ir.replace_with_new(function, state.region(region));
