@@ -117,18 +117,20 @@ impl<'a> Target<'a> {
             self.plan.small_program(profile, choices, &mut self.workspace, context),
             Subject::Passes(pipeline),
         );
-        let (program, subject) = match decoded {
-            Some((program, _)) if choices.chance(8) => (program, fresh_subject),
+        let neighbour = match decoded {
+            Some((program, _)) if choices.chance(8) => Some((program, fresh_subject.clone())),
             Some((program, subject)) if choices.chance(95) => {
-                let mutant = Editor::new(&toolkit.registry, &toolkit.semantics, &program, FUEL)
-                    .mutate(&program, &donor, choices);
-                (mutant.unwrap_or(program), subject)
+                Editor::new(&toolkit.registry, &toolkit.semantics, &program, FUEL)
+                    .mutate(&program, &donor, choices)
+                    .map(|mutant| (mutant, subject))
             }
-            _ => (
-                self.plan.generate(profile, choices, &mut self.workspace, Context::default()),
-                fresh_subject,
-            ),
+            _ => None,
         };
+        // Some programs have no neighbour, such as the empty one that a new corpus starts with.
+        let (program, subject) = neighbour.unwrap_or_else(|| {
+            let context = Context::default();
+            (self.plan.generate(profile, choices, &mut self.workspace, context), fresh_subject)
+        });
         format!("{PIPELINE_LINE}{}\n{}", subject.spelling().1, program.ir)
     }
 }
