@@ -138,12 +138,25 @@ impl Editor<'_> {
             mapping.values.insert(argument, value?);
         }
         for op in source.ops(body).filter(|&op| source.next_op(op).is_some()) {
+            // In a graph, a use may be above its definition.
+            has_all_inputs(source, op, mapping).then_some(())?;
             ir.import_op(source, op, Position::Before(place), mapping);
         }
         let result = returned.iter().rfind(|&&value| source.type_of(value) == ty)?;
         ir.set_operand(place, index, mapping.value(*result));
         Some(())
     }
+}
+
+/// Whether `mapping` covers every value that `op` takes from outside itself.
+fn has_all_inputs(ir: &Ir, op: Op, mapping: &Mapping) -> bool {
+    let ops = || std::iter::once(op).chain(ir.descendants(op));
+    let blocks = ops().flat_map(|op| ir.regions(op)).flat_map(|&region| ir.blocks(region));
+    let arguments = blocks.flat_map(|block| ir.arguments(block)).copied();
+    let own: FxHashSet<Value> = ops().flat_map(|op| ir.results(op)).chain(arguments).collect();
+    ops()
+        .flat_map(|op| ir.operands(op))
+        .all(|value| own.contains(value) || mapping.values.contains_key(value))
 }
 
 /// All ops, or where there is a `@main` those of the functions that it reaches. The others may be a
