@@ -26,6 +26,29 @@ fn map_op(g: &mut Generator, def: &'static OpDef) -> Option<()> {
     Some(())
 }
 
+/// Splits an index into a quotient and a remainder and puts those together again, as tiling and
+/// flattening do. The numbers match often, but not always.
+fn regrouped(choices: &mut Choices, index: AffineExpr, symbols: u32) -> AffineExpr {
+    use AffineOperator::*;
+    let mut size = || match choices.below(3) {
+        0 if symbols > 0 => AffineExpr::Symbol(choices.below(symbols as usize) as u32),
+        _ => AffineExpr::Constant(choices.pick(&[2, 3, 4, 4, 8])),
+    };
+    let sizes = [size(), size()];
+    let mut by = |operators: &[AffineOperator], lhs| {
+        let size = sizes[usize::from(choices.chance(25))].clone();
+        AffineExpr::binary(choices.pick(operators), lhs, size)
+    };
+    let quotient = by(&[FloorDiv, FloorDiv, CeilDiv], index.clone());
+    let (rounded, remainder) = (by(&[Mul], quotient), by(&[Mod], index.clone()));
+    let sums = [
+        AffineExpr::binary(Sub, index, rounded.clone()),
+        AffineExpr::binary(Add, rounded, remainder),
+    ];
+    let splits = sums.clone().map(|sum| by(&[FloorDiv, CeilDiv, Mod], sum));
+    choices.pick_from(sums.into_iter().chain(splits)).expect("there are four")
+}
+
 fn expression(choices: &mut Choices, dims: u32, symbols: u32, depth: u32) -> AffineExpr {
     use AffineOperator::*;
     if depth == 0 || choices.chance(30) {
@@ -37,6 +60,9 @@ fn expression(choices: &mut Choices, dims: u32, symbols: u32, depth: u32) -> Aff
     }
     let operator = choices.pick(&[Add, Add, Sub, Mul, Mul, FloorDiv, CeilDiv, Mod]);
     let lhs = expression(choices, dims, symbols, depth - 1);
+    if choices.chance(12) {
+        return regrouped(choices, lhs, symbols);
+    }
     let rhs = match operator {
         Add | Sub => expression(choices, dims, symbols, depth - 1),
         _ if symbols > 0 && choices.chance(20) => {

@@ -36,6 +36,8 @@ pub const RANGES: &[Production] = productions! {
     3, [ANDI] => narrow_range;
     1, [REMUI, REMSI, MINUI, MAXSI, SELECT] => narrow_range;
     6, [CMPI] => compare;
+    1, [ADDI, SUBI, MULI, ANDI, ORI, XORI, SHLI, SHRUI, SHRSI, MAXUI, MINSI] => on_narrow_ranges;
+    1, [DIVSI, DIVUI, CEILDIVSI, CEILDIVUI, FLOORDIVSI, REMSI, REMUI] => on_narrow_ranges;
 };
 
 /// A constant, which is now and then one of the `index` dialect.
@@ -302,9 +304,25 @@ fn select(g: &mut Generator, def: &'static OpDef) -> Option<()> {
         .map(drop)
 }
 
-/// Confines a value to a few numbers, and often moves those elsewhere.
 fn narrow_range(g: &mut Generator, def: &'static OpDef) -> Option<()> {
-    let value = any_int(g)?;
+    any_int(g).and_then(|value| confine(g, def, value)).map(drop)
+}
+
+/// Asks about the result of an op whose operands both have known ranges. A comparison shows a range
+/// that is wrong by one number.
+fn on_narrow_ranges(g: &mut Generator, def: &'static OpDef) -> Option<()> {
+    let first = any_int(g)?;
+    let second = g.value(g.ir.type_of(first))?;
+    let [lhs, rhs] = [first, second].map(|value| {
+        let how = g.choices.pick(&[&ANDI, &ANDI, &REMUI, &REMSI, &MAXSI, &SELECT]);
+        if g.choices.chance(25) { constant_near(g, value) } else { confine(g, how, value) }
+    });
+    let result = binary(g, def, lhs?, rhs?)?;
+    compare_with(g, &CMPI, result).map(drop)
+}
+
+/// Confines a value to a few numbers, and often moves those elsewhere.
+fn confine(g: &mut Generator, def: &'static OpDef, value: Value) -> Option<Value> {
     let ty = g.ir.type_of(value);
     let bound = (2i64 << g.choices.pick(&[0, 1, 1, 2, 3, 3, 6, 7]))
         - i64::from(def == &ANDI || g.choices.chance(50));
@@ -321,7 +339,7 @@ fn narrow_range(g: &mut Generator, def: &'static OpDef) -> Option<()> {
     }
     if g.choices.chance(50) {
         let (offset, shift) = (leaf(g, ty)?, g.choices.pick(&[&ADDI, &SUBI]));
-        binary(g, shift, confined, offset);
+        confined = binary(g, shift, confined, offset).unwrap_or(confined);
     }
-    Some(())
+    Some(confined)
 }

@@ -5,6 +5,7 @@ pub mod arith;
 pub mod casts;
 pub mod cf;
 pub mod chains;
+mod counters;
 pub mod func;
 pub mod index;
 pub mod layout;

@@ -87,6 +87,8 @@ pub(super) fn register(catalog: &mut Catalog) {
         "scf-for-loop-flatten",
         "test-scf-uplift-while-to-for",
         "test-loop-unrolling",
+        "affine-loop-coalescing",
+        "licm",
     ];
     let on_branches =
         ["canonicalize", "convert-scf-to-cf", "sccp", "control-flow-sink", "remove-dead-values"];

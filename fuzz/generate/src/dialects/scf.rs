@@ -1,12 +1,10 @@
 //! Structured branches and loops.
 
-use passfuzz_engine::dialects::arith::{ADDI, ANDI, IntPredicate, SUBI, is_int_or_index};
+use passfuzz_engine::dialects::arith::{ADDI, IntPredicate, SUBI};
 use passfuzz_engine::dialects::scf::*;
 
-use super::arith::{
-    binary, compare_ints, condition, favour_condition, int_constant, small_constant,
-};
-use crate::Feature;
+use super::arith::{binary, compare_ints, condition, favour_condition};
+use super::counters::{Range, inner_range, range, subscript, tile_length};
 use crate::prelude::*;
 
 pub const BRANCHES: &[Production] = productions! {
@@ -16,12 +14,10 @@ pub const BRANCHES: &[Production] = productions! {
 };
 
 pub const LOOPS: &[Production] = productions! {
-    10, [FOR] => for_op;
+    9, [FOR] => for_op;
+    2, [FOR] => perfect_nest;
     6, [WHILE] => while_op;
 };
-
-/// The most iterations that a loop is made to have on the program's own inputs.
-const MOST_TRIPS: u128 = 9;
 
 /// Ends the alternative `bodies`, and adds the op that holds them.
 fn finish_branches(g: &mut Generator, mut state: OpState, bodies: &mut [Body]) -> Option<()> {
@@ -144,99 +140,6 @@ fn execute_region(g: &mut Generator, def: &'static OpDef) -> Option<()> {
     finish_branches(g, state, &mut [body])
 }
 
-/// The counter of a loop: it goes from `lower` by `step` while it is below `upper`.
-#[derive(Clone, Copy)]
-struct Range {
-    lower: Value,
-    upper: Value,
-    step: Value,
-    is_unsigned: bool,
-}
-
-impl Range {
-    /// The number of iterations on an input, if the loop is defined there.
-    fn trips(self, g: &Generator, lane: usize) -> Option<u128> {
-        let [lower, upper, step] =
-            [self.lower, self.upper, self.step].map(|value| g.known_int(value, lane));
-        let (lower, upper, step) = (lower?, upper?, step.filter(|step| step.signed() > 0)?);
-        let is_empty = if self.is_unsigned {
-            upper.unsigned() <= lower.unsigned()
-        } else {
-            upper.signed() <= lower.signed()
-        };
-        Some(if is_empty {
-            0
-        } else {
-            upper.wrapping_sub(lower).unsigned().div_ceil(step.unsigned())
-        })
-    }
-
-    fn is_short(self, g: &Generator) -> bool {
-        g.lanes().all(|lane| self.trips(g, lane).is_some_and(|trips| trips <= MOST_TRIPS))
-    }
-}
-
-/// Bounds for a short loop: empty ones, steps that do not divide the range, and ranges that span most
-/// of a narrow type all occur, from constants and from values that are only known at run time.
-fn range(g: &mut Generator, def: &'static OpDef, is_unsigned: bool) -> Option<Range> {
-    let fits = |ty: Type| is_int_or_index(ty) && ty.int_width() > Some(3);
-    let ty = Some(g.any_type())
-        .filter(|&ty| fits(ty) && g.settings.vocabulary.allows(Feature::FirstOperand(def, ty)));
-    let ty = ty.filter(|_| g.choices.chance(75)).unwrap_or(Type::INDEX);
-    let width = ty.int_width()?;
-    let int = |value: i64| Int::from_signed(width, value.into());
-    let trips = g.choices.pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5]);
-    let (start, stride) = match g.choices.below(8) {
-        0 => (g.choices.int(width), int(g.choices.between(1, 3))),
-        1 => {
-            let stride =
-                Int::new(width, Int::all_ones(width).unsigned() / (trips.max(2) as u128 + 1));
-            (
-                if is_unsigned {
-                    int(1)
-                } else {
-                    Int::signed_min(width).wrapping_add(int(g.choices.between(0, 3)))
-                },
-                stride,
-            )
-        }
-        _ => (int(g.choices.pick(&[0, 0, 0, 1, 2, -3])), int(g.choices.pick(&[1, 1, 1, 2, 3, 4]))),
-    };
-    let slack =
-        int(g.choices.below(stride.unsigned().min(3) as usize + usize::from(trips == 0)) as i64);
-    let constants =
-        [start, start.wrapping_add(stride.wrapping_mul(int(trips))).wrapping_sub(slack), stride];
-    let [lower, upper, step] = constants.map(|value| int_constant(g, ty, value));
-    let mut range = Range { lower: lower?, upper: upper?, step: step?, is_unsigned };
-
-    // Where no input gets, nothing is known, and a value from the scope could make a very long loop.
-    let changes: [fn(Range, Value) -> Range; 3] = [
-        |range, upper| Range { upper, ..range },
-        |range, lower| Range { lower, ..range },
-        |range, step| Range { step, ..range },
-    ];
-    for (change, percent) in changes.into_iter().zip([55, 25, 15]) {
-        if g.active != 0 && g.choices.chance(percent) {
-            let fitting = g.existing(|g, v| {
-                g.ir.type_of(v) == ty && g.ir.constant(v).is_none() && change(range, v).is_short(g)
-            });
-            range = fitting.map_or(range, |value| change(range, value));
-        }
-    }
-    if g.choices.chance(12) {
-        // One tile of a longer loop: a fixed length, from a start that may be anywhere.
-        range.lower = g.value(ty)?;
-        let length = g.choices.between(0, 4);
-        let length = small_constant(g, ty, length)?;
-        range.upper = binary(g, &ADDI, range.lower, length)?;
-    } else if g.ir.constant(range.upper).is_some() && g.choices.chance(25) {
-        let (any, mask) = (g.value(ty)?, small_constant(g, ty, 3)?);
-        let few = binary(g, &ANDI, any, mask)?;
-        range.upper = if g.choices.chance(50) { binary(g, &ADDI, range.lower, few)? } else { few };
-    }
-    range.is_short(g).then_some(range)
-}
-
 /// What a loop body yields for the `carried` arguments, and further values that it has left unused.
 fn next_values(
     g: &mut Generator,
@@ -254,13 +157,67 @@ fn next_values(
     Some((next, extra))
 }
 
+fn for_body(g: &mut Generator, range: Range, initial: &[Value]) -> Body {
+    let running = g.lanes_where(|lane| range.trips(g, lane) > Some(0));
+    g.body(&[&[range.lower], initial].concat(), running)
+}
+
+/// Adds the loop `state` with its finished `body`, and gives its results.
+fn emit_for(
+    g: &mut Generator,
+    state: OpState,
+    range: Range,
+    initial: &[Value],
+    body: &Body,
+) -> Option<List<Value>> {
+    let state = state.operands(&[range.lower, range.upper, range.step]).operands(initial);
+    let op = g.emit(state.results(&g.ir.types_of(initial)).region(body.region))?;
+    Some(g.ir.results(op).collect())
+}
+
+/// A loop that holds nothing but another, as those over tiles and over matrices do.
+fn perfect_nest(g: &mut Generator, def: &'static OpDef) -> Option<()> {
+    let state = g.may_nest().then(|| super::arith::with_flags(g, OpState::new(def)))?;
+    let outer = range(g, def, state.properties[0].is_some())?;
+    let (inner, initial) = (inner_range(g, outer)?, g.some_values(2));
+    let mut outer_body = for_body(g, outer, &initial);
+    let (row, passed) = (outer_body.arguments[0], List::from(&outer_body.arguments[1..]));
+    g.inside(&mut outer_body, |g| {
+        let mut body = for_body(g, inner, &passed);
+        let (column, carried) = (body.arguments[0], List::from(&body.arguments[1..]));
+        g.inside(&mut body, |g| {
+            if g.choices.chance(50) {
+                binary(g, &ADDI, row, column);
+            }
+            g.some_statements();
+        });
+        let own = body.values.clone();
+        g.inside(&mut body, |g| {
+            let (next, extra) = next_values(g, &carried, &own)?;
+            super::func::observe_unused(g, &extra);
+            Some(g.place(OpState::new(&YIELD).operands(&next)))
+        })?;
+        let results = emit_for(g, state.clone(), inner, &passed, &body)?;
+        Some(g.place(OpState::new(&YIELD).operands(&results)))
+    })?;
+    emit_for(g, state, outer, &initial, &outer_body).map(drop)
+}
+
 fn for_op(g: &mut Generator, def: &'static OpDef) -> Option<()> {
-    let mut state = g.may_nest().then(|| super::arith::with_flags(g, OpState::new(def)))?;
+    let state = g.may_nest().then(|| super::arith::with_flags(g, OpState::new(def)))?;
     let range = range(g, def, state.properties[0].is_some())?;
     let mut initial = g.some_values(3);
-    let running = g.lanes_where(|lane| range.trips(g, lane) > Some(0));
-    let mut body = g.body(&[&[range.lower], &initial[..]].concat(), running);
+    let ty = g.ir.type_of(range.lower);
+    let subscript = if g.choices.chance(20) { subscript(g, ty)? } else { List::new() };
+    let mut body = for_body(g, range, &initial);
+    let counter = body.arguments[0];
+    // A counter that makes a subscript is seldom used for anything else.
+    body.values.retain(|&value| value != counter || subscript.is_empty());
     g.inside(&mut body, |g| {
+        subscript.iter().try_fold(counter, |value, &(def, other)| binary(g, def, value, other));
+        if g.choices.chance(12) {
+            tile_length(g, range, counter);
+        }
         // The bounds are what make an op safe only inside the loop.
         if g.choices.chance(30) {
             g.favour(range.upper);
@@ -277,8 +234,7 @@ fn for_op(g: &mut Generator, def: &'static OpDef) -> Option<()> {
         g.ir.add_argument(body.block, ty);
         initial.push(g.value(ty)?);
     }
-    state = state.operands(&[range.lower, range.upper, range.step]).operands(&initial);
-    g.emit(state.results(&g.ir.types_of(&initial)).region(body.region)).map(drop)
+    emit_for(g, state, range, &initial, &body).map(drop)
 }
 
 fn while_op(g: &mut Generator, def: &'static OpDef) -> Option<()> {

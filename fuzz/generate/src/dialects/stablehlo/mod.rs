@@ -44,6 +44,18 @@ static PRODUCTS: Profile = Profile {
     ..STABLEHLO
 };
 
+static CONSTANTS: Profile = Profile {
+    name: "stablehlo-constants",
+    about: "StableHLO with no arguments, so that every op can be folded",
+    build: |g| {
+        g.main(&[], |g| {
+            g.statements(usize::MAX);
+            g.function_results()
+        });
+    },
+    ..STABLEHLO
+};
+
 pub(super) fn register(catalog: &mut Catalog) {
     catalog.add_family(
         &[
@@ -58,6 +70,10 @@ pub(super) fn register(catalog: &mut Catalog) {
             "iree-stablehlo-preprocessing-dot-general-to-dot",
         ],
         &STABLEHLO,
+    );
+    catalog.add_family(
+        &["canonicalize", "stablehlo-aggressive-folder", "iree-stablehlo-canonicalize"],
+        &CONSTANTS,
     );
     catalog.add_family(&["mhlo-optimize"], &SLICES);
     catalog.add_family(&["constant-fold-broadcast-pass"], &PRODUCTS);
