@@ -340,6 +340,15 @@ impl Machine<'_> {
 
 /// Effects.
 impl Machine<'_> {
+    /// What `run` gives, and the accesses that it makes.
+    pub(crate) fn noting<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> (T, Vec<Access>) {
+        let outer = self.state.noted.replace(Vec::new());
+        let outcome = run(self);
+        let accesses = std::mem::replace(&mut self.state.noted, outer).unwrap_or_default();
+        self.state.noted.iter_mut().for_each(|outer| outer.extend(&accesses));
+        (outcome, accesses)
+    }
+
     /// Records an effect of `op`, which must be ordered after all earlier ones that it conflicts with.
     pub fn access(&mut self, op: Op, access: Access) -> Step {
         if let Some(noted) = &mut self.state.noted {

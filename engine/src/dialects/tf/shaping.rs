@@ -29,7 +29,13 @@ ops! {
         .pure()
         .verify(|ir, op| {
             let value = ir.attr(op, "value").and_then(|value| ir.attr_type(value));
-            expect_compatible(ir, "its result", &ir.result_types(op), value.as_slice())
+            // TensorFlow lets the shapes differ by a broadcast. It folds a cast that would fail to this.
+            let (result, shape) = (ir.result_types(op)[0], value.and_then(|ty| ir.shape(ty)));
+            let value = value.map(|ty| match shape.zip(ir.shape(result)) {
+                Some((a, b)) if broadcast_shapes(a, b).is_some() => ir.tensor_type(b, ir.element_type(ty)),
+                _ => ty,
+            });
+            expect_compatible(ir, "its result", &[result], value.as_slice())
         });
     IDENTITY = unary("tf.Identity", "its operand");
     STOP_GRADIENT = unary("tf.StopGradient", "its operand, as a constant to differentiation");

@@ -81,7 +81,13 @@ impl Body {
         let ir = machine.ir;
         let arguments = arguments.into_iter().map(|argument| Val::Object(argument.clone()));
         machine.set_all(ir.arguments(self.block).iter().copied(), arguments);
-        let exit = machine.run_from(self.op, self.block)?;
+        let events = machine.state.trace.len();
+        let (exit, accesses) = machine.noting(|machine| machine.run_from(self.op, self.block));
+        let exit = exit?;
+        if !accesses.is_empty() || machine.state.trace.len() > events {
+            return StopKind::Undecided
+                .at(self.op, "the order of the effects in its region is free");
+        }
         machine.tensors(self.op, ir.operands(exit))
     }
 

@@ -9,6 +9,7 @@ use passfuzz_engine::tensor::{
 
 use super::node::{is_float, scalar, signed, zeros};
 use super::{Computed, Fault, Node};
+use crate::freedom::Freedom;
 use crate::prelude::*;
 
 pub(super) fn register(semantics: &mut Semantics) {
@@ -57,9 +58,23 @@ fn constant(node: &mut Node) -> Computed<()> {
     let literal = ir.attr(op, "value").and_then(|value| Some((value, ir.attr_type(value)?)));
     let is_plain = |&(_, ty): &(Attr, Type)| !tf::is_handle(ir, ty);
     match literal.filter(is_plain).and_then(|(value, ty)| node.machine.literal(value, ty)) {
-        Some(val) => node.forward([val]),
+        Some(val) => node.forward([with_either_zero(val, node.tracking)]),
         None => Ok(node.machine.unsupported_types(op)?),
     }
+}
+
+/// TensorFlow's constant folder loses the sign of a zero, even through ops that only move it.
+fn with_either_zero(constant: Val, tracking: Tracking) -> Val {
+    let is_negative_zero = |number: f64| number == 0.0 && number.is_sign_negative();
+    let Some(tensor) = constant.as_object().map(TensorValue::nominal).filter(|tensor| {
+        tracking != Tracking::Off
+            && is_float(tensor.element())
+            && (0..tensor.len()).any(|at| is_negative_zero(tensor.number(at)))
+    }) else {
+        return constant;
+    };
+    let unsigned = |at| Freedom::Exact.values(tensor.number(at)).with(tensor.number(at) + 0.0);
+    TensorValue::within(tensor.clone(), unsigned).into()
 }
 
 fn range(node: &mut Node) -> Computed {

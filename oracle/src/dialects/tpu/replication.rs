@@ -168,10 +168,9 @@ fn run_replicas(
     let mut results = vec![List::new(); ir.results(op).len()];
     let outcome = (0..count).try_for_each(|replica| {
         inputs.iter().for_each(|(value, values)| machine.set(*value, values[replica].clone()));
-        let outer = machine.state.noted.replace(Vec::new());
-        let outcome = run_embedding(machine, op).unwrap_or_else(|| machine.execute_plainly(op));
-        let accesses = std::mem::replace(&mut machine.state.noted, outer).unwrap_or_default();
-        machine.state.noted.iter_mut().for_each(|outer| outer.extend(&accesses));
+        let (outcome, accesses) = machine.noting(|machine| {
+            run_embedding(machine, op).unwrap_or_else(|| machine.execute_plainly(op))
+        });
         outcome?;
         if !accesses.into_iter().all(|access| activation.record(replica, access)) {
             return StopKind::Race.at(op, "two replicas of its cluster conflict");
