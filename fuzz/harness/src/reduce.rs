@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use passfuzz_generate::{Edit, Editor, Program, Size};
 use passfuzz_oracle::{Kind, Mode, Oracle};
 
-use crate::{CheckOptions, Checker, Fault, Granularity, Result, Subject, Toolkit, interrupt};
+use crate::{
+    CheckOptions, Checker, Fault, Granularity, Outside, Result, Subject, Toolkit, interrupt,
+};
 
 /// A reduction ends with what it has after this long.
 const TIME_LIMIT: Duration = Duration::from_secs(600);
@@ -159,7 +161,8 @@ impl Test for SameFault<'_, '_> {
             .all(|program| program.ir.all_ops().nth(MOST_OPS_FOR_EVERY_STEP).is_none());
         let granularity = if is_small { Granularity::Rewrite } else { Granularity::Pass };
         let outer = std::mem::replace(&mut self.checker.options.granularity, granularity);
-        self.checker.is_hurried = self.fault.failure.input.is_some();
+        self.checker.is_hurried =
+            self.fault.failure.input.is_some() || self.fault.failure.kind == Kind::Hang;
         let all = self.checker.check_all(self.subject, candidates);
         (self.checker.options.granularity, self.checker.is_hurried) = (outer, false);
         // One wrong value shows as a wrong result, as poison or as an endless loop, depending on what uses
@@ -187,8 +190,9 @@ impl Test for SameFault<'_, '_> {
     }
 
     fn batch_size(&self) -> usize {
-        // All of a batch are made from the same program, so a larger one mostly repeats itself.
-        self.subject.batch_size().min(96)
+        // A crash ends its batch. Else, all of one are made from the same program, so a larger one
+        // mostly repeats itself.
+        if self.fault.failure.kind == Kind::Crash { 1 } else { self.subject.batch_size().min(96) }
     }
 }
 
@@ -213,6 +217,7 @@ impl Case {
                 .outcome
                 .fault()
                 .is_none();
+        let mut all_passes = self.subject.as_outside().map(|_| self.subject.clone());
         loop {
             self.drop_passes(checker)?;
             while let Some(outside) =
@@ -240,13 +245,43 @@ impl Case {
             if let Some(fault) = checker.check(&self.subject, &reduced)?.outcome.fault() {
                 (self.program, self.fault) = (reduced, fault.clone());
             }
-            if !self.drop_passes(checker)? {
-                return Ok(self);
+            if self.drop_passes(checker)? {
+                continue;
+            }
+            match all_passes.take() {
+                Some(all) if self.take_first_failing_pass(checker, &all)? => {}
+                _ => return Ok(self),
             }
         }
     }
 
-    /// Whether an outside tool died or hung, which is reported as it is: each try would be slow.
+    /// Passes share rewrites, as an inliner runs the canonicalizer's. So that such a fault has one name,
+    /// it goes to the first of `all` that shows it alone. Tells whether that is another pass.
+    fn take_first_failing_pass(&mut self, checker: &mut Checker, all: &Subject) -> Result<bool> {
+        for index in 0..all.pass_names().len() {
+            let alone = all.with_passes(|position| position == index);
+            if alone.spelling() == self.subject.spelling() {
+                break;
+            } else if self.fails_alike(checker, &alone)? {
+                self.subject = alone;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn fails_alike(&self, checker: &mut Checker, subject: &Subject) -> Result<bool> {
+        let mut test = SameFault { checker, subject, fault: &self.fault, needs_guard_off: false };
+        Ok(test.are_interesting(&[&self.program])?[0])
+    }
+
+    /// Whether each try would cost seconds: a wait for a hang, or a new start of TensorFlow.
+    pub fn is_slow_to_reduce(&self) -> bool {
+        let restarts_slowly = self.subject.as_outside().is_some_and(Outside::restarts_slowly);
+        self.breaks_the_tool() && (self.fault.failure.kind == Kind::Hang || restarts_slowly)
+    }
+
+    /// Whether an outside tool died or hung.
     pub fn breaks_the_tool(&self) -> bool {
         let failure = &self.fault.failure;
         self.subject.as_outside().is_some()
@@ -274,14 +309,7 @@ impl Case {
                 break;
             }
             let shorter = self.subject.with_passes(|position| position != index);
-            if (SameFault {
-                checker,
-                subject: &shorter,
-                fault: &self.fault,
-                needs_guard_off: false,
-            })
-            .are_interesting(&[&self.program])?[0]
-            {
+            if self.fails_alike(checker, &shorter)? {
                 self.subject = shorter;
             }
         }

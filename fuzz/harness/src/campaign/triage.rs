@@ -162,6 +162,9 @@ impl<'a> Triage<'a> {
     /// Confirms a failure of a tool alone, reduces it and names its cause. Gives whether it was confirmed.
     fn investigate(&mut self, case: &mut Case, is_late: bool) -> Result<bool> {
         case.subject.as_outside().inspect(|outside| outside.forget_broken_outputs());
+        if case.breaks_the_tool() {
+            case.drop_passes(&mut self.checker)?;
+        }
         // A crash has been seen alone already.
         if case.fault.failure.kind != Kind::Crash {
             let alone = self.checker.check(&case.subject, &case.program)?;
@@ -177,7 +180,7 @@ impl<'a> Triage<'a> {
         }
         if is_late && case.fault.blame.is_empty() {
             return Ok(true);
-        } else if !is_late && !case.breaks_the_tool() {
+        } else if !is_late && !case.is_slow_to_reduce() {
             *case = case.clone().reduce(&mut self.checker, &mut |_| {})?;
         }
         case.name_cause(&mut self.checker).map(|()| true)

@@ -87,7 +87,7 @@ pub(super) fn explain(
     mut case: Case,
 ) -> Result<(Finding, Cause)> {
     let checker = &mut Checker::new(toolkit, options);
-    if case.subject.as_outside().is_some() && !case.breaks_the_tool() {
+    if case.subject.as_outside().is_some() {
         case.drop_passes(checker)?;
     }
     case.name_cause(checker)?;

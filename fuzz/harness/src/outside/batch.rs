@@ -9,7 +9,7 @@ use passfuzz_engine::{Diagnostic, Registry};
 
 use super::process::{Ending, Finished, Patience};
 use super::verdict::{crash_site, error_lines, error_message, normalized};
-use super::{Outside, modules};
+use super::{Outside, modules, tensorflow};
 use crate::Result;
 
 /// The attribute of a module that says which of a batch it is.
@@ -121,7 +121,10 @@ impl<'a> Batch<'a> {
     }
 
     pub fn text(&self, ir: &Ir) -> String {
-        ir.print(self.subject.syntax())
+        match self.subject.host.tensorflow {
+            Some(_) => tensorflow::versioned(ir).print(self.subject.syntax()),
+            None => ir.print(self.subject.syntax()),
+        }
     }
 
     pub fn parse(&self, context: &Context, output: &str) -> std::result::Result<Ir, Diagnostic> {

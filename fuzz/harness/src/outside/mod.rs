@@ -109,6 +109,11 @@ impl Outside {
         }
     }
 
+    /// Whether it takes seconds to come back after it has died.
+    pub(crate) fn restarts_slowly(&self) -> bool {
+        self.host.tensorflow.is_some()
+    }
+
     /// What the tool prints for `text` with no passes, which is generic form where it has a flag for it.
     pub(crate) fn to_generic(&self, text: &str) -> Result<Option<String>> {
         let finished =

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batch::{Answer, Batch};
 use super::command::Command;
+use super::verdict::error_message;
 use super::{Host, Outside};
 use crate::Result;
 use crate::error::bail;
@@ -57,7 +58,9 @@ impl Outside {
         if first.is_orderly() && !first.succeeded() && !is_about_the_program {
             let message: Vec<_> =
                 first.stderr.lines().chain(first.stdout.lines()).take(12).collect();
-            bail!("the subject fails on a trivial program:\n{}", message.join("\n"));
+            let silence = message.is_empty().then(|| error_message(&first));
+            let message = silence.unwrap_or_else(|| message.join("\n"));
+            bail!("the subject fails on a trivial program:\n{message}");
         }
         if first.is_orderly() {
             host.startup = Some(start.elapsed());

@@ -52,7 +52,18 @@ impl Finished {
 
     /// Whether it ended by its own choice. A shell around a tool passes a signal on as 128 and more.
     pub fn is_orderly(&self) -> bool {
-        matches!(self.ending, Ending::Exited(..=128 | 193..))
+        matches!(self.ending, Ending::Exited(_)) && self.signal().is_none()
+    }
+
+    /// The signal that ended it or the program that it wraps. A shell passes one on as 128 plus its
+    /// number, and a Python script as its negative; -1 to -3 are more likely plain errors.
+    pub fn signal(&self) -> Option<i32> {
+        match self.ending {
+            Ending::Signal(signal) => Some(signal),
+            Ending::Exited(code @ 129..=192) => Some(code - 128),
+            Ending::Exited(code @ 245..=252) => Some(256 - code),
+            _ => None,
+        }
     }
 }
 

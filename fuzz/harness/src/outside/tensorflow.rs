@@ -6,6 +6,8 @@ use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use passfuzz_engine::ir::{Ir, Type};
+
 use super::process::{Ending, Finished, Group};
 use crate::error::bail;
 use crate::{Error, Result};
@@ -50,6 +52,17 @@ impl Worker {
             if code == 0 { (body, String::new()) } else { (String::new(), body) };
         Ok((Finished { ending: Ending::Exited(code), stdout, stderr }, true))
     }
+}
+
+/// `ir` with a graph version, as every exported module has. Without one, shape inference does nothing.
+pub(super) fn versioned(ir: &Ir) -> Ir {
+    const PRODUCER: i64 = 2000;
+    let (mut ir, root) = (ir.clone(), ir.root());
+    if ir.attr(root, "tf.versions").is_none() {
+        let producer = (ir.string_attr("producer"), ir.signed_attr(Type::I32, PRODUCER));
+        ir.set_attr(root, "tf.versions", Some(ir.dict_attr(vec![producer])));
+    }
+    ir
 }
 
 impl Workers {

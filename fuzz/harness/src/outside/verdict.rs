@@ -43,7 +43,8 @@ pub(super) enum Meaning {
 /// A message without the numbers and types that differ from program to program.
 pub(super) fn normalized(message: &str) -> String {
     let mut text = String::new();
-    for (index, piece) in message.trim().split('\'').enumerate() {
+    // The apostrophe of "doesn't" opens no quote.
+    for (index, piece) in message.trim().replace("n't ", "n’t ").split('\'').enumerate() {
         // Quoted op names stay; quoted types go.
         let is_type = index % 2 == 1
             && !piece.contains(' ')
@@ -60,6 +61,8 @@ pub(super) fn normalized(message: &str) -> String {
             }
         }
     }
+    // Which function it is in makes no difference either.
+    let mut text = text.split(" in function @").next().unwrap_or_default().replace('’', "'");
     text.truncate(text.floor_char_boundary(200));
     text
 }
@@ -83,16 +86,19 @@ pub(super) fn error_message(finished: &Finished) -> String {
             .is_some_and(|name| name.ends_with("Error") || name.ends_with("Exception"))
     };
     let message = diagnostic.or(lines.clone().rfind(is_exception)).or(lines.next_back());
-    message.map_or_else(|| format!("no message, and {:?}", finished.ending), normalized)
+    let silence = || match finished.ending {
+        Ending::Exited(code) => format!("exit status {code}, with no message"),
+        other => format!("{other:?}, with no message"),
+    };
+    message.map_or_else(silence, normalized)
 }
 
 /// How a tool died, in words that are the same for the same cause.
 pub(super) fn crash_site(finished: &Finished) -> String {
-    let how = match finished.ending {
-        Ending::Signal(0) => "an unexpected exit".to_owned(),
-        Ending::Signal(signal) => format!("signal {signal}"),
-        Ending::Exited(code) => format!("signal {}", code - 128),
-        other => format!("{other:?}"),
+    let how = match finished.signal() {
+        Some(0) => "an unexpected exit".to_owned(),
+        Some(signal) => format!("signal {signal}"),
+        None => format!("{:?}", finished.ending),
     };
     let mut lines = finished.stderr.lines();
     let fatal = lines.clone().find_map(|line| {
@@ -237,5 +243,16 @@ fn judge_module(checker: &mut Checker, program: &Program, new: &Ir) -> Outcome {
                 if failure.input.is_some() { String::new() } else { normalized(&failure.actual) };
             Outcome::of(verdict, || blame)
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::normalized;
+
+    #[test]
+    fn a_message_is_the_same_for_any_types_and_any_function() {
+        let message = "operand 0 ('i8') doesn't match ('tensor<?x2xf32>') in function @branch2";
+        assert_eq!(normalized(message), "operand N ('T') doesn't match ('T')");
     }
 }

@@ -43,7 +43,10 @@ fn a_hang_and_endless_output_are_findings() {
 
 #[test]
 fn a_crash_is_a_finding() {
-    assert_eq!(check("kill -SEGV $$").exits(1).json()["findings"][0]["kind"], "crash");
+    // By itself, behind a shell, and behind a Python script.
+    for script in ["kill -SEGV $$", "exit 139", "exit 245"] {
+        assert_eq!(check(script).exits(1).json()["findings"][0]["blame"], "sh: signal 11");
+    }
 }
 
 #[test]
@@ -88,6 +91,7 @@ fn a_missing_tool_and_a_mistyped_flag_are_usage_errors() {
             .stderr
             .contains("cannot start no-such-tool")
     );
+    assert!(with_tool("exit 7", "", "fuzz").0.exits(2).stderr.contains("exit status 7"));
     let (ran, _) = with_tool(&format!("{} \"$@\"", opt()), "--canonicalise", "fuzz");
     assert!(ran.exits(2).stderr.contains("did you mean 'canonicalize'"));
     assert!(
@@ -138,6 +142,37 @@ fn one_deadly_program_does_not_hide_its_neighbours() {
             && summary["compared"].as_u64() > Some(380),
         "{summary:#}"
     );
+}
+
+#[test]
+fn a_crash_or_hang_is_blamed_on_its_own_pass_and_a_crash_is_reduced() {
+    let breaking = |how: &str, line: &str| {
+        let script = format!(
+            "cat > $$; case \"$*\" in *--cse*) grep -q 'maxsi.*i32' $$ && {how};; esac; {} \"$@\" $$",
+            opt()
+        );
+        with_tool(&script, "--sccp --cse --symbol-dce", line).0.exits(1).json()["findings"][0]
+            .take()
+    };
+    let crash = breaking("kill -ABRT $$", "fuzz --profile scalar --runs 100");
+    assert_eq!(crash["blame"], "cse: signal 6");
+    assert!(crash["ops"].as_u64() <= Some(6), "{crash:#}");
+    assert_eq!(breaking("kill -ABRT $$", "check a.mlir")["blame"], "cse: signal 6");
+    assert_eq!(
+        breaking("sleep 600", "check a.mlir --timeout 2s")["blame"],
+        "cse: no answer in time"
+    );
+}
+
+#[test]
+fn a_fault_that_two_passes_share_goes_to_the_first() {
+    // The first pass goes wrong only where the other has nothing else to see.
+    let script = "cat > $$; case \"$*\" in *--late*) ;; *--early*) grep -q addi $$ && exec cat $$;;
+        *) exec cat $$;; esac; sed s/arith.maxsi/arith.minsi/ $$";
+    let program = PROGRAM.replace("return %0", "%1 = arith.addi %0, %a : i32\n  return %1");
+    let folder = folder_with(&[("tool.sh", script), ("a.mlir", &program)]);
+    let ran = passfuzz(&folder, "reduce a.mlir --tool 'sh tool.sh --early --late'");
+    assert!(ran.exits(0).stdout.contains("blame: early on arith.maxsi\n"));
 }
 
 #[test]
