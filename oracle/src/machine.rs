@@ -7,6 +7,7 @@ use passfuzz_engine::analysis::SymbolTable;
 use passfuzz_engine::define::Traits;
 use passfuzz_engine::ir::{Attr, Block, EntityRef, Ir, List, Op, Region, Type, Value};
 use passfuzz_engine::num::{Float, Int, ScalarType};
+use passfuzz_engine::tensor::MAX_ELEMENTS;
 use rustc_hash::FxBuildHasher;
 
 use crate::race::Concurrency;
@@ -168,7 +169,12 @@ impl<'a> Machine<'a> {
 
     #[cold]
     pub fn unsupported_types<T>(&self, op: Op) -> Step<T> {
-        let ty = self.ir.function_type(&self.ir.operand_types(op), &self.ir.result_types(op));
+        let (operands, results) = (self.ir.operand_types(op), self.ir.result_types(op));
+        if results.iter().any(|&ty| self.ir.element_count(ty) > Some(MAX_ELEMENTS as u64)) {
+            return StopKind::Limit
+                .at(op, format!("a tensor has more than {MAX_ELEMENTS} elements"));
+        }
+        let ty = self.ir.function_type(&operands, &results);
         StopKind::Unsupported.at(op, format!("of type {}", self.ir.show_type(ty)))
     }
 

@@ -20,3 +20,12 @@ fn the_fuzz_target_panics_with_a_finding() {
         passfuzz::targets::run(passfuzz_toy::toolkit, "toy", &bytes);
     }
 }
+
+#[test]
+fn ops_without_semantics_are_an_error_and_not_a_clean_campaign() {
+    let mut toolkit = passfuzz_toy::toolkit();
+    toolkit.semantics = passfuzz::Toolkit::builtin().semantics;
+    let error =
+        Campaign { runs: Some(1), ..Campaign::new(&toolkit, None) }.run(&mut ()).unwrap_err();
+    assert_eq!(error.to_string(), "the profile 'toy' is about 'toy.mean', which has no semantics");
+}

@@ -3,8 +3,10 @@
 use std::io;
 use std::path::Path;
 
+/// The result of anything that reads input or starts a tool.
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// What keeps a command from giving a verdict. A wrong pass is no error, but a finding.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// Bad usage, or a tool that does not start.
@@ -13,8 +15,10 @@ pub enum Error {
     /// Bad input, already rendered with its place and a snippet.
     #[error("{0}")]
     Located(String),
+    /// A file or a process that could not be used.
     #[error("{action}: {source}")]
     Io { action: String, source: io::Error },
+    /// Ctrl-C.
     #[error("interrupted")]
     Interrupted,
 }

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use passfuzz_engine::ir::{Attr, Ir, Type};
-use passfuzz_engine::text::parse_attr;
-use passfuzz_engine::{Diagnostic, Violation, did_you_mean};
+use passfuzz_engine::ir::Ir;
+use passfuzz_engine::{Diagnostic, Violation};
 use passfuzz_generate::Program;
-use passfuzz_oracle::{Input, Kind, entry_points, find_entry};
+use passfuzz_oracle::Kind;
 
 use crate::error::bail;
+use crate::input::{parse_input, show_arguments};
 use crate::{Checker, Error, Fault, Result, Source, Subject, Toolkit};
 
 const FORMAT: u32 = 1;
@@ -17,25 +17,44 @@ const TITLE: &str = "passfuzz finding, format ";
 /// The options that can name a subject.
 const SUBJECT_KEYS: [&str; 3] = ["pipeline", "tool", "tensorflow"];
 
+/// A failing program with all that it takes to run it again. Its `Display` is the text of its file.
+///
+/// ```
+/// use passfuzz::{Finding, Source};
+///
+/// let text = "// passfuzz finding, format 1\n// kind: crash\n// pipeline: cse\nmodule {}";
+/// let finding = Finding::parse(&Source::new("a.mlir", text))?.unwrap();
+/// assert_eq!((finding.subject.1.as_str(), finding.program.as_str()), ("cse", "module {}"));
+/// # Ok::<(), passfuzz::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
+    /// How it fails.
     pub kind: Kind,
+    /// The guilty rewrite, or as much of it as is known.
     pub blame: String,
     /// As [`Subject::spelling`] gives it.
     pub subject: (&'static str, String),
+    /// The guard that was off.
     pub disabled_guard: Option<String>,
+    /// What the subject was held to, if not to exact refinement.
     pub contract: Option<String>,
     /// The function to run; `None` if the failure needs no run.
     pub entry: Option<String>,
+    /// A literal for each of its arguments.
     pub arguments: Vec<String>,
+    /// What the old program gives, for people.
     pub expected: String,
+    /// What the new one gives.
     pub actual: String,
     /// The functions that give meaning to the program's foreign ops.
     pub semantics: Option<String>,
+    /// The module, as text.
     pub program: String,
 }
 
 impl Finding {
+    /// The finding for a fault that `checker` has seen in `ir`.
     pub fn new(subject: (&'static str, String), checker: &Checker, ir: &Ir, fault: &Fault) -> Self {
         let options = &checker.options;
         let input = fault.failure.input.as_ref();
@@ -58,13 +77,15 @@ impl Finding {
     pub fn parse(source: &Source) -> Result<Option<Self>> {
         let text = source.text.trim_start_matches('\u{feff}');
         let is_header = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with("//");
-        let header: Vec<&str> = text.split_inclusive('\n').take_while(is_header).collect();
+        let header: Vec<&str> = text.split_inclusive(['\n', '\r']).take_while(is_header).collect();
         let comments =
             header.iter().filter_map(|line| line.trim().strip_prefix("//")).map(str::trim);
         let Some(version) = comments.clone().find_map(|line| line.strip_prefix(TITLE)) else {
             return Ok(None);
         };
-        if version.parse() != Ok(FORMAT) {
+        if version.parse::<u32>().is_err() {
+            bail!("{}: '{version}' is no number of a finding format", source.name);
+        } else if version.parse() != Ok(FORMAT) {
             bail!(
                 "{} has finding format {version}, and this passfuzz reads format {FORMAT}; upgrade it",
                 source.name
@@ -98,11 +119,13 @@ impl Finding {
         }))
     }
 
+    pub(crate) fn is_of_own_passes(&self) -> bool {
+        self.subject.0 == "pipeline"
+    }
+
     /// The recorded subject if it is our own passes. A file never decides which command is run.
     pub fn own_subject(&self, toolkit: &Toolkit) -> Result<Option<Subject>> {
-        (self.subject.0 == "pipeline")
-            .then(|| Subject::pipeline(toolkit, &self.subject.1))
-            .transpose()
+        self.is_of_own_passes().then(|| Subject::pipeline(toolkit, &self.subject.1)).transpose()
     }
 
     /// The program of the file that this was parsed from, with the recorded input or else a few.
@@ -125,25 +148,18 @@ impl Finding {
 
     /// The command that shows it again, for a shell. `path` is put in as it is.
     pub fn command(&self, path: &str) -> String {
-        let subject = Some(&self.subject)
-            .filter(|subject| subject.0 != "pipeline")
-            .map(|(key, value)| (*key, value));
+        self.command_of("passfuzz", path)
+    }
+
+    pub(crate) fn command_of(&self, program: &str, path: &str) -> String {
+        let subject = (!self.is_of_own_passes()).then_some((self.subject.0, &self.subject.1));
         let options = subject
             .into_iter()
             .chain(self.disabled_guard.iter().map(|guard| ("disable-guard", guard)));
-        options.fold(format!("passfuzz replay {path}"), |command, (key, value)| {
+        options.fold(format!("{program} replay {path}"), |command, (key, value)| {
             format!("{command} --{key} {}", quoted(value))
         })
     }
-}
-
-/// Each argument as a literal that [`parse_input`] reads back.
-pub(crate) fn show_arguments(ir: &Ir, input: &Input) -> Vec<String> {
-    let literal = |&attr: &Attr| match ir.as_float(attr) {
-        Some(value) => format!("{value} : {}", value.kind().name()),
-        None => ir.show_attr(attr),
-    };
-    input.arguments.iter().map(literal).collect()
 }
 
 /// `word` as a shell reads it back.
@@ -182,87 +198,4 @@ impl fmt::Display for Finding {
         let command = one_line(&self.command("\0")).replace('%', "%%").replace('\0', "%s");
         write!(f, "// RUN: {command}\n{}", self.program)
     }
-}
-
-/// The input that an entry's name and literals stand for. With no name it is for `@main`, or for
-/// the only public function.
-pub(crate) fn parse_input(
-    toolkit: &Toolkit,
-    ir: &Ir,
-    entry: Option<&str>,
-    literals: &[String],
-) -> Result<Input> {
-    let (name, types) = choose_entry(toolkit, ir, entry)?;
-    if types.len() != literals.len() {
-        let name = ir.show_attr(ir.symbol_attr(name));
-        bail!(
-            "{name} takes {} arguments, but got {}; give each with --arg",
-            types.len(),
-            literals.len()
-        );
-    }
-    let arguments =
-        types.iter().zip(literals).map(|(&ty, text)| parse_literal(toolkit, ir, ty, text.trim()));
-    Ok(Input { entry: name, arguments: arguments.collect::<Result<_>>()? })
-}
-
-/// The name and the argument types of the function that `--entry` means.
-pub(crate) fn choose_entry<'a>(
-    toolkit: &Toolkit,
-    ir: &'a Ir,
-    entry: Option<&str>,
-) -> Result<(Attr, &'a [Type])> {
-    let written = entry.unwrap_or("main");
-    let reference =
-        parse_attr(&toolkit.registry, ir, written, None).ok().and_then(|attr| ir.as_symbol(attr));
-    let name = reference.unwrap_or_else(|| ir.string_attr(written.trim_start_matches('@')));
-    match (find_entry(ir, name), &entry_points(ir).collect::<Vec<_>>()[..]) {
-        (Some((_, types)), _) => Ok((name, types)),
-        (None, &[only]) if entry.is_none() => Ok(only),
-        (None, _) if entry.is_none() => bail!("there is no @main; name the function with --entry"),
-        (None, all) => {
-            let hint = did_you_mean(written, all.iter().filter_map(|entry| ir.as_str(entry.0)));
-            bail!("there is no function '{written}'{hint}")
-        }
-    }
-}
-
-fn parse_literal(toolkit: &Toolkit, ir: &Ir, ty: Type, text: &str) -> Result<Attr> {
-    let Some(wanted) = toolkit.semantics.literal_type(ir, ty) else {
-        bail!("an argument of type '{}' cannot be given", ir.show_type(ty));
-    };
-    let element = ir.element_type(wanted);
-    // Rust reads `nan`, `inf` and `1e9`, which MLIR does not.
-    let untyped = text
-        .strip_suffix(&ir.show_type(element))
-        .and_then(|rest| rest.trim_end().strip_suffix(':'));
-    let float = element.float_kind().zip(untyped.unwrap_or(text).trim().parse().ok());
-    let mut spelled = float.map_or(text.to_owned(), |(kind, value)| {
-        passfuzz_engine::num::Float::from_f64(kind, value).to_string()
-    });
-    if ir.is_tensor(wanted) && !text.starts_with("dense") {
-        spelled = format!("dense<{spelled}>");
-    }
-    let attr = parse_attr(&toolkit.registry, ir, &spelled, Some(wanted));
-    let attr = attr.map_err(|error| Error::Usage(format!("bad argument '{text}': {error}")))?;
-    let fits_shape = |found| match (ir.shape(wanted), ir.shape(found)) {
-        (Some(wanted), Some(found)) => {
-            wanted.len() == found.len()
-                && wanted
-                    .iter()
-                    .zip(found)
-                    .all(|(&a, &b)| a == b || a == passfuzz_engine::ir::DYNAMIC)
-        }
-        _ => ir.is_tensor(wanted) == ir.is_tensor(found),
-    };
-    // A handle that does not say what it holds takes contents of any type.
-    let is_open =
-        ir.element_type(ty) != element && ir.is_tensor(wanted) && ir.shape(wanted).is_none();
-    if !ir
-        .attr_type(attr)
-        .is_some_and(|found| (is_open || ir.element_type(found) == element) && fits_shape(found))
-    {
-        bail!("bad argument '{text}': it is not of type '{}'", ir.show_type(wanted));
-    }
-    Ok(attr)
 }

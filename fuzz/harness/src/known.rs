@@ -28,25 +28,24 @@ pub struct KnownCauses(Vec<String>);
 impl KnownCauses {
     /// Reads the findings in these files and folders.
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
-        let mut blames = Vec::new();
+        let mut causes = Vec::new();
         for path in files_in(paths, is_mlir)? {
-            blames.extend(
-                Finding::parse(&Source::read(&path)?)?
-                    .map(|finding| (finding.blame, finding.disabled_guard)),
-            );
+            causes.extend(Finding::parse(&Source::read(&path)?)?.as_ref().map(cause_of));
         }
-        Ok(Self(
-            blames.into_iter().map(|(blame, guard)| with_guard(&blame, guard.as_deref())).collect(),
-        ))
+        Ok(Self(causes))
     }
 
+    /// Whether one of them is the cause of `finding`.
     pub fn contains(&self, finding: &Finding) -> bool {
-        let blame = with_guard(&finding.blame, finding.disabled_guard.as_deref());
-        self.0.iter().any(|known| is_same_cause(known, &blame))
+        let cause = cause_of(finding);
+        self.0.iter().any(|known| is_same_cause(known, &cause))
     }
 }
 
-/// A rewrite that is wrong with a guard off is another matter than one that is wrong as it is.
-fn with_guard(blame: &str, disabled_guard: Option<&str>) -> String {
-    disabled_guard.map_or_else(|| blame.to_owned(), |guard| format!("{blame} without {guard}"))
+/// The name of a finding's cause, which no seed or path changes. A rewrite that is wrong with a guard
+/// off is another matter than one that is wrong as it is.
+pub(crate) fn cause_of(Finding { blame, disabled_guard, .. }: &Finding) -> String {
+    disabled_guard
+        .as_ref()
+        .map_or_else(|| blame.clone(), |guard| format!("{blame} without {guard}"))
 }

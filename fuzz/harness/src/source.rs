@@ -1,6 +1,6 @@
 //! Files of MLIR text, and errors that point into them.
 
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -10,17 +10,27 @@ use passfuzz_engine::text::{self, ParseOptions};
 use passfuzz_engine::{Diagnostic, Registry};
 
 use crate::error::bail;
-use crate::{Error, Result};
+use crate::{Error, Result, Subject, Toolkit};
 
 const MAX_BYTES: u64 = 1 << 31;
 
 /// How much of a long line is shown on each side of an error.
 const SNIPPET_REACH: usize = 100;
 
+/// MLIR text with a name, whose errors give a line, a column and a snippet.
+///
+/// ```
+/// use passfuzz::{Source, Toolkit};
+///
+/// let source = Source::new("a.mlir", "func.func @f() -> i8 {\n  return %x : i8\n}");
+/// let error = source.load(&Toolkit::builtin().registry, None).err().unwrap();
+/// assert!(error.to_string().starts_with("a.mlir:2:10: error: %x is not defined"));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Source {
     /// What errors call it.
     pub name: String,
+    /// The whole file.
     pub text: String,
 }
 
@@ -45,7 +55,8 @@ pub(crate) fn is_mlir(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "mlir")
 }
 
-/// The files among `paths`, and the wanted ones in the folders among them, in order.
+/// The files among `paths`, and the wanted ones in the folders among them, in order. Hidden files are
+/// not wanted: editors and macOS keep their own there, under the names of real ones.
 pub(crate) fn files_in(
     paths: &[PathBuf],
     is_wanted: impl Fn(&Path) -> bool,
@@ -53,9 +64,26 @@ pub(crate) fn files_in(
     let mut files = Vec::new();
     for path in paths {
         for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
-            let entry = entry.map_err(|error| Error::Usage(error.to_string()))?;
-            if (entry.depth() == 0 || is_wanted(entry.path())) && !entry.file_type().is_dir() {
-                files.push(entry.into_path());
+            let (depth, file) = match entry {
+                Ok(entry) if entry.file_type().is_dir() => continue,
+                Ok(entry) => (entry.depth(), entry.into_path()),
+                Err(error) => {
+                    let (depth, place) = (error.depth(), error.path().unwrap_or(path).to_owned());
+                    match error.into_io_error() {
+                        // A link to a folder that is being read already.
+                        None => continue,
+                        // A link to nothing matters only to who wants to read it.
+                        Some(error) if depth > 0 && error.kind() == ErrorKind::NotFound => {
+                            (depth, place)
+                        }
+                        Some(error) => return Err(Error::io("read", place)(error)),
+                    }
+                }
+            };
+            let is_hidden =
+                file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            if depth == 0 || !is_hidden && is_wanted(&file) {
+                files.push(file);
             }
         }
     }
@@ -63,6 +91,7 @@ pub(crate) fn files_in(
 }
 
 impl Source {
+    /// Text that is in memory already.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self { name: name.into(), text: text.into() }
     }
@@ -80,6 +109,15 @@ impl Source {
                 "{name} is MLIR bytecode; convert it with `mlir-opt --mlir-print-op-generic FILE -o TEXT.mlir`"
             );
         }
+        if matches!(
+            bytes[..],
+            [0xFF, 0xFE, ..]
+                | [0xFE, 0xFF, ..]
+                | [(1..), 0, (1..), 0, ..]
+                | [0, (1..), 0, (1..), ..]
+        ) {
+            bail!("{name} is UTF-16 text; save the file as UTF-8");
+        }
         match String::from_utf8(bytes) {
             Ok(text) => Ok(Self { name, text }),
             Err(error) => {
@@ -88,6 +126,25 @@ impl Source {
                 bail!("{name}:{line}: this is not UTF-8 text; save the file as UTF-8")
             }
         }
+    }
+
+    /// This text, or if only the subject's tool can parse it, the generic form that the tool prints.
+    pub(crate) fn made_readable(
+        self,
+        toolkit: &Toolkit,
+        subject: Option<&Subject>,
+    ) -> Result<Self> {
+        let parses = |text: &str| text::parse(&toolkit.registry, text).is_ok();
+        let Some(tool) = subject.and_then(Subject::as_outside).filter(|_| !parses(&self.text))
+        else {
+            return Ok(self);
+        };
+        Ok(match tool.to_generic(self.text.trim_start_matches('\u{feff}'))? {
+            Some(text) if parses(&text) => {
+                Self::new(format!("{} in generic form", self.name), text)
+            }
+            _ => self,
+        })
     }
 
     /// The whole text, or its parts between `// -----` lines.
@@ -127,6 +184,7 @@ impl Source {
         self.load_part(registry, 0..self.text.len(), &options)
     }
 
+    /// The error for a diagnostic about this text.
     pub fn error(&self, diagnostic: &Diagnostic) -> Error {
         Error::Located(self.render("error", diagnostic))
     }

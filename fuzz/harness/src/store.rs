@@ -13,13 +13,10 @@ type Fill<'a> = &'a mut dyn FnMut(&mut dyn Write) -> std::io::Result<()>;
 
 fn temporary(folder: &Path, fill: Fill) -> Result<NamedTempFile> {
     let mut write = || {
-        // A temporary file is private by default, but this one becomes an ordinary file.
-        let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-        let mut file = tempfile::Builder::new()
-            .prefix(".partial-")
-            .permissions(permissions)
-            .tempfile_in(folder)?;
-        fill(&mut file).map(|()| file)
+        // Opened by hand, as the library's own files are private, and its errors name them.
+        let create = |path: &Path| std::fs::File::create_new(path);
+        let mut file = tempfile::Builder::new().prefix(".partial-").make_in(folder, create)?;
+        fill(file.as_file_mut()).map(|()| file)
     };
     write().map_err(Error::io("write to", folder))
 }

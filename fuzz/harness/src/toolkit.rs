@@ -6,8 +6,10 @@ use passfuzz_engine::{Registry, did_you_mean};
 use passfuzz_generate::{Catalog, Choices, Profile, search_inputs};
 use passfuzz_oracle::{Contract, Input, Semantics, entry_points};
 
+use crate::error::bail;
 use crate::{Error, Result};
 
+/// The dialects, passes, semantics and generators to use. Start from [`Toolkit::builtin`].
 #[derive(Clone)]
 pub struct Toolkit {
     /// Ops, types and passes.
@@ -27,15 +29,15 @@ fn find<T: Copy>(
     name_of: impl Fn(&T) -> &'static str,
 ) -> Result<T> {
     let unknown = || {
-        Error::Usage(format!(
-            "unknown {what} '{name}'{}",
-            did_you_mean(name, all.iter().map(&name_of))
-        ))
+        let hint = did_you_mean(name, all.iter().map(&name_of));
+        let hint = if hint.is_empty() { format!("; `list {what}s` shows all") } else { hint };
+        Error::Usage(format!("unknown {what} '{name}'{hint}"))
     };
     all.iter().find(|item| name_of(item) == name).copied().ok_or_else(unknown)
 }
 
 impl Toolkit {
+    /// All that comes with passfuzz.
     pub fn builtin() -> Self {
         Self {
             registry: Registry::builtin(),
@@ -45,10 +47,27 @@ impl Toolkit {
         }
     }
 
+    /// Refuses a profile about an op that cannot be run, as the generator would take it back each time.
+    pub(crate) fn check_profiles(&self) -> Result<()> {
+        for profile in self.catalog.profiles() {
+            let mut ops = profile.focus.iter().map(|production| production.op);
+            if let Some(op) = ops.find(|&op| !self.semantics.covers(op)) {
+                bail!(
+                    "the profile '{}' is about '{}', which has no semantics",
+                    profile.name,
+                    op.name
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// The profile with this name.
     pub fn profile(&self, name: &str) -> Result<&'static Profile> {
         find("profile", name, self.catalog.profiles(), |profile| profile.name)
     }
 
+    /// The guard with this name, to switch off.
     pub fn guard(&self, name: &str) -> Result<&'static Site> {
         find("guard", name, &Site::all(SiteKind::Guard), |guard| guard.name)
     }

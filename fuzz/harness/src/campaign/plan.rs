@@ -58,12 +58,14 @@ impl<'a> Plan<'a> {
         {
             bail!("a campaign needs a profile and a pass");
         }
+        toolkit.check_profiles()?;
         let seeds =
             campaign.seeds.as_ref().map(|folder| Seeds::load(campaign, folder)).transpose()?;
         let (profiles, pairs, vocabulary) = Default::default();
         let mut plan = Self { campaign: campaign.clone(), seeds, profiles, pairs, vocabulary };
         let Some(subject) = &campaign.subject else {
             plan.pairs = plan.all_pairs();
+            crate::foreign::check_usable(campaign, &plan.vocabulary)?;
             return Ok(plan);
         };
         plan.profiles = campaign
@@ -78,6 +80,7 @@ impl<'a> Plan<'a> {
             };
             plan.vocabulary = outside.adapt(&toolkit.registry, &mut sample)?;
         }
+        crate::foreign::check_usable(campaign, &plan.vocabulary)?;
         Ok(plan)
     }
 

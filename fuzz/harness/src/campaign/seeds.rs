@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use passfuzz_engine::ir::{Context, Ir};
+use passfuzz_engine::ir::{Attr, Context, Ir};
 use passfuzz_engine::text::{self, ParseOptions};
 use passfuzz_generate::{Choices, Editor, Program};
-use passfuzz_oracle::Oracle;
+use passfuzz_oracle::{Oracle, entry_points};
 use rustc_hash::FxHashSet;
 
 use super::summary::tally;
 use crate::error::bail;
+use crate::slice::Slicer;
 use crate::source::{files_in, is_mlir};
-use crate::{Campaign, Checked, Checker, Outcome, Result, Source, Subject, Toolkit};
+use crate::{Campaign, Checked, Checker, Outcome, Result, Source, Toolkit};
 
 /// How many mutants are kept to mutate further, and how many behaviours are remembered.
 const MOST_MUTANTS: usize = 2048;
@@ -31,7 +32,7 @@ const MOST_GROWTH: usize = 200;
 pub(crate) struct Seeds {
     originals: Vec<String>,
     most_ops: usize,
-    /// How many files or parts were passed over, by reason.
+    /// How many files, parts or functions were passed over, by reason.
     pub skipped: BTreeMap<String, u64>,
     pool: Mutex<Pool>,
 }
@@ -53,15 +54,12 @@ impl Seeds {
         let mut checker = Checker::new(campaign.toolkit, campaign.options);
         for path in files_in(&[folder.to_owned()], is_mlir)? {
             let Ok(source) = Source::read(&path) else {
-                tally(&mut seeds.skipped, "it cannot be read as text", 1);
+                tally(&mut seeds.skipped, "it cannot be read as UTF-8 text", 1);
                 continue;
             };
             for part in source.parts(true) {
-                match load_part(campaign, &mut checker, &source.text[part])? {
-                    Ok(ir) => {
-                        seeds.most_ops = seeds.most_ops.max(ir.op_slots());
-                        seeds.originals.push(ir.to_string());
-                    }
+                match load_part(campaign, &source.text[part])? {
+                    Ok(ir) => seeds.add_functions(&mut checker, ir),
                     Err(reason) => tally(&mut seeds.skipped, &reason, 1),
                 }
             }
@@ -75,6 +73,35 @@ impl Seeds {
             bail!("{} has no .mlir test that can be run{reasons}", folder.display());
         }
         Ok(seeds)
+    }
+
+    /// Adds each public function as a seed of its own, with what it refers to. A test file has many,
+    /// and a mutation of one that cannot be run would be wasted.
+    fn add_functions(&mut self, checker: &mut Checker, ir: Ir) {
+        let names: Vec<_> = entry_points(&ir).map(|(name, _)| name).collect();
+        if names.len() > 1 {
+            let slicer = Slicer::new(&ir);
+            names.iter().for_each(|&name| self.add(checker, slicer.slice(&[name]), Some(name)));
+        } else if ir.top_level_ops().next().is_some() {
+            self.add(checker, ir, None);
+        }
+    }
+
+    /// Adds a module if it can be run, from `entry` if one is given.
+    fn add(&mut self, checker: &mut Checker, ir: Ir, entry: Option<Attr>) {
+        let mut inputs = checker.toolkit.inputs_for(&[&ir], INPUTS);
+        inputs.retain(|input| entry.is_none_or(|entry| input.entry == entry));
+        let program = Program { inputs, ir };
+        match Outcome::of(checker.compare(&program, &program.ir), String::new) {
+            Outcome::Clean => {
+                self.most_ops = self.most_ops.max(program.ir.op_slots());
+                self.originals.push(program.ir.to_string());
+            }
+            Outcome::Inconclusive(reason) | Outcome::Refused(reason) => {
+                tally(&mut self.skipped, &reason, 1)
+            }
+            Outcome::Failed(_) => tally(&mut self.skipped, "a function cannot stand alone", 1),
+        }
     }
 
     fn pool(&self) -> MutexGuard<'_, Pool> {
@@ -156,31 +183,17 @@ fn with_inputs(toolkit: &Toolkit, ir: Ir) -> Program {
 }
 
 /// The module in one part of a test file, or why it is of no use.
-fn load_part(
-    campaign: &Campaign,
-    checker: &mut Checker,
-    part: &str,
-) -> Result<std::result::Result<Ir, String>> {
-    let toolkit = campaign.toolkit;
+fn load_part(campaign: &Campaign, part: &str) -> Result<std::result::Result<Ir, String>> {
     if part.contains("expected-error") {
         return Ok(Err("it expects an error".to_owned()));
     }
-    let mut parsed = text::parse(&toolkit.registry, part);
-    if let Some(outside) =
-        campaign.subject.as_ref().and_then(Subject::as_outside).filter(|_| parsed.is_err())
-    {
-        parsed = outside
-            .to_generic(part)?
-            .map_or(parsed, |generic| text::parse(&toolkit.registry, &generic));
-    }
-    let ir = match parsed.map(|ir| (passfuzz_engine::verify(&ir), ir)) {
-        Err(_) => return Ok(Err("we cannot parse it".to_owned())),
-        Ok((Err(_), _)) => return Ok(Err("it does not verify".to_owned())),
-        Ok((Ok(()), ir)) => ir,
-    };
-    let program = Program { inputs: toolkit.inputs_for(&[&ir], INPUTS), ir };
-    Ok(match Outcome::of(checker.compare(&program, &program.ir), String::new) {
-        Outcome::Inconclusive(reason) => Err(reason),
-        _ => Ok(program.ir),
+    let source =
+        Source::new("", part).made_readable(campaign.toolkit, campaign.subject.as_ref())?;
+    Ok(match text::parse(&campaign.toolkit.registry, &source.text) {
+        Err(error) => Err(format!("it does not parse: {error}")),
+        Ok(ir) => match passfuzz_engine::verify(&ir) {
+            Err(error) => Err(format!("it does not verify: {error}")),
+            Ok(()) => Ok(ir),
+        },
     })
 }

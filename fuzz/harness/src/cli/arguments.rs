@@ -8,8 +8,8 @@ use passfuzz_engine::ir::Ir;
 use passfuzz_generate::{Choices, search_inputs};
 use passfuzz_oracle::Input;
 
-use crate::finding::{choose_entry, parse_input};
-use crate::{Campaign, CheckOptions, Outside, Result, Subject, Toolkit, interrupt};
+use crate::input::{choose_entry, parse_input};
+use crate::{Campaign, CheckOptions, KnownCauses, Outside, Result, Subject, Toolkit, interrupt};
 
 #[derive(Args)]
 #[command(next_help_heading = "Subject")]
@@ -27,8 +27,14 @@ pub(super) struct SubjectArgs {
     #[arg(long, value_name = "PATH", default_value = "python3")]
     python: PathBuf,
     /// How long an outside program may take for one module
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_timeout)]
     pub timeout: Duration,
+}
+
+/// No tool answers in no time, so a limit of zero would make a `hang` of every program.
+fn parse_timeout(text: &str) -> std::result::Result<Duration, String> {
+    let timeout = humantime::parse_duration(text).map_err(|error| error.to_string())?;
+    if timeout.is_zero() { Err("it must be more than zero".to_owned()) } else { Ok(timeout) }
 }
 
 impl SubjectArgs {
@@ -52,7 +58,7 @@ impl SubjectArgs {
 #[command(next_help_heading = "Oracle")]
 pub(super) struct OracleArgs {
     /// Switch off one legality check of the built-in passes (see `list guards`)
-    #[arg(long, value_name = "GUARD")]
+    #[arg(long, value_name = "GUARD", conflicts_with_all = ["tool", "tensorflow"])]
     disable_guard: Option<String>,
     /// What a transformation that changes values on purpose promises (see `list contracts`)
     #[arg(long, value_name = "NAME")]
@@ -125,13 +131,26 @@ pub(super) struct InputArgs {
     pub arguments: Vec<String>,
 }
 
+/// Roughly what one run of a module costs, in scalar ops.
+fn cost(ir: &Ir) -> usize {
+    const ELEMENTS_PER_OP: u64 = 64;
+    let arguments = ir.top_level_ops().filter_map(|op| ir.signature(op)).flat_map(|types| types.0);
+    let results = ir.all_ops().flat_map(|op| ir.results(op)).map(|value| ir.type_of(value));
+    let sizes = arguments.copied().chain(results).filter_map(|ty| ir.element_count(ty));
+    sizes.fold(ir.op_slots(), |sum, size| sum.saturating_add((size / ELEMENTS_PER_OP) as usize))
+}
+
 impl InputArgs {
+    pub fn is_for_all_functions(&self) -> bool {
+        self.entry.is_none() && self.arguments.is_empty()
+    }
+
     /// The given input, or else those that a search finds for the first of `modules`.
     pub fn inputs(&self, toolkit: &Toolkit, modules: &[&Ir]) -> Result<Vec<Input>> {
         /// The search tries about this many ops' worth of inputs, within bounds for each function.
         const EFFORT: usize = 100_000;
         let (ir, entry) = (modules[0], self.entry.as_deref());
-        let count = (EFFORT / ir.op_slots()).clamp(8, 2000);
+        let count = (EFFORT / cost(ir)).clamp(8, 2000);
         Ok(match entry {
             _ if !self.arguments.is_empty() => {
                 vec![parse_input(toolkit, ir, entry, &self.arguments)?]
@@ -142,6 +161,22 @@ impl InputArgs {
             }
             None => toolkit.inputs_for(modules, count),
         })
+    }
+}
+
+#[derive(Args)]
+pub(super) struct VerdictArgs {
+    /// A folder of findings whose causes should not fail the run
+    #[arg(long, value_name = "DIR")]
+    known: Vec<PathBuf>,
+    /// Print the summary as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl VerdictArgs {
+    pub fn known(&self) -> Result<KnownCauses> {
+        KnownCauses::read(&self.known)
     }
 }
 

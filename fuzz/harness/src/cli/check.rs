@@ -3,29 +3,23 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
+use passfuzz_engine::ir::Ir;
+use passfuzz_engine::pass::Pass;
+use passfuzz_engine::rewrite::{Coverage, Rewriter, Unobserved};
 use passfuzz_engine::text::ParseOptions;
 use passfuzz_generate::{Program, Size};
 
 use super::Status;
 use super::arguments::{InputArgs, OracleArgs, SubjectArgs};
+use super::gaps::Gaps;
+use super::patience::{check_patiently, explain};
 use super::terminal::Terminal;
-use crate::campaign::describe;
 use crate::checker::text_of;
 use crate::error::bail;
 use crate::reduce::Case;
 use crate::{
-    Cause, CheckOptions, Checked, Checker, Finding, Granularity, Listener, Outcome, Result, Source,
-    Summary, Toolkit,
+    Cause, Checked, Checker, Fault, Finding, Outcome, Result, Source, Subject, Summary, Toolkit,
 };
-
-/// The fuel for each of many searched inputs, besides some for each op of the module, and for each
-/// of a few.
-const QUICK_FUEL: u64 = 20_000;
-const PATIENT_FUEL: u64 = 5_000_000;
-const PATIENT_INPUTS: usize = 4;
-
-/// A module with more ops than this is checked after each pass, not each rewrite.
-const MOST_OPS_FOR_EVERY_STEP: usize = 2000;
 
 /// Check one transformation: BEFORE against AFTER, or against what a subject makes of it
 #[derive(clap::Args)]
@@ -49,118 +43,133 @@ pub(super) struct Check {
     oracle: OracleArgs,
 }
 
-/// Checks all of a program's inputs with little fuel, and a few with much, as most long runs never
-/// end. Gives the options that led to the result.
-pub(super) fn check_patiently(
-    options: CheckOptions,
-    given_fuel: Option<u64>,
-    program: &Program,
-    mut check: impl FnMut(CheckOptions, &Program) -> Result<Checked>,
-) -> Result<(Checked, CheckOptions)> {
-    let ops = program.ir.op_slots();
-    let granularity =
-        if ops > MOST_OPS_FOR_EVERY_STEP { Granularity::Pass } else { Granularity::Rewrite };
-    let quick = CheckOptions {
-        granularity,
-        fuel: given_fuel.unwrap_or(QUICK_FUEL + 20 * ops as u64),
-        ..options
-    };
-    let first = check(quick, program)?;
-    if given_fuel.is_some() || !matches!(first.outcome, Outcome::Inconclusive(_)) {
-        return Ok((first, quick));
-    }
-    let few = program
-        .inputs
-        .chunk_by(|a, b| a.entry == b.entry)
-        .flat_map(|inputs| inputs.iter().take(PATIENT_INPUTS));
-    let patient = CheckOptions { fuel: PATIENT_FUEL + quick.fuel, ..quick };
-    Ok((
-        check(patient, &Program { ir: program.ir.clone(), inputs: few.cloned().collect() })?,
-        patient,
-    ))
+/// Where the new module comes from.
+enum Change {
+    File { name: String, new: Box<Ir>, texts: [String; 2] },
+    Subject(Subject),
 }
 
-/// What to show of a failure that is not to be reduced.
-pub(super) fn explain(
-    toolkit: &Toolkit,
-    options: CheckOptions,
-    mut case: Case,
-) -> Result<(Finding, Cause)> {
-    let checker = &mut Checker::new(toolkit, options);
-    if case.subject.as_outside().is_some() {
-        case.drop_passes(checker)?;
+impl Change {
+    fn read(toolkit: &Toolkit, source: Source, old: &Ir) -> Result<Self> {
+        let options = ParseOptions { context: Some(old.context().clone()), ..Default::default() };
+        let new = source.parse(&toolkit.registry, 0..source.text.len(), &options)?;
+        let texts = [old, &new].map(|ir| text_of(ir, false));
+        Ok(Self::File { name: source.name, new: Box::new(new), texts })
     }
-    case.name_cause(checker)?;
-    describe(checker, &case)
+
+    fn check(&self, checker: &mut Checker, old: &Program) -> Result<Checked> {
+        match self {
+            Self::File { name, new, texts: [before, after] } => Ok(Checked {
+                outcome: Outcome::of(checker.compare(old, new), || name.clone()),
+                is_changed: before != after,
+                rewrites: 0,
+                behaviour: 0,
+            }),
+            Self::Subject(subject) => checker.check(subject, old),
+        }
+    }
+
+    /// The new module, for a change that was found clean. `None` if it need not refine the old one.
+    fn exact_result(&self, checker: &Checker, old: &Ir) -> Result<Option<Ir>> {
+        let registry = &checker.toolkit.registry;
+        Ok(match self {
+            _ if checker.options.contract.is_some() => None,
+            Self::File { new, .. } => Some(Ir::clone(new)),
+            Self::Subject(Subject::Outside(outside)) => {
+                let [_, text] = outside.before_and_after(checker, old)?;
+                Source::new("", text).load(registry, Some(old.context())).ok()
+            }
+            Self::Subject(Subject::Passes(pipeline)) => {
+                let is_exact =
+                    pipeline.stages.iter().all(|stage| stage.pass.contract == Pass::EXACT);
+                let (mut new, coverage) =
+                    (old.clone(), Coverage::new(checker.options.disabled_guard));
+                let has_run = is_exact
+                    && pipeline
+                        .run(&mut Rewriter::new(&mut new, registry, &coverage, &mut Unobserved))
+                        .is_ok();
+                has_run.then_some(new)
+            }
+        })
+    }
+
+    fn explain(
+        self,
+        checker: &Checker,
+        program: Program,
+        fault: Fault,
+    ) -> Result<(Finding, Cause)> {
+        match self {
+            Self::File { name, texts: [before, after], .. } => {
+                let finding = Finding::new(("after", name), checker, &program.ir, &fault);
+                let (kind, blame, ops) =
+                    (finding.kind.to_string(), fault.blame, Size::of(&program).ops);
+                Ok((
+                    finding,
+                    Cause { kind, blame, count: 1, ops, before, after, ..Cause::default() },
+                ))
+            }
+            Self::Subject(subject) => {
+                explain(checker.toolkit, checker.options, Case { program, subject, fault })
+            }
+        }
+    }
 }
 
 impl Check {
-    pub fn run(self, toolkit: &Toolkit) -> Result<Status> {
-        let (start, options) = (Instant::now(), self.oracle.options(toolkit)?);
-        let ir = Source::read(&self.before)?.load(&toolkit.registry, None)?;
-        let (checked, found) = match (&self.after, self.subject.subject(toolkit)?) {
-            (Some(after), _) => {
-                let (source, context) = (Source::read(after)?, Some(ir.context().clone()));
-                let new = source.parse(
-                    &toolkit.registry,
-                    0..source.text.len(),
-                    &ParseOptions { context, ..Default::default() },
-                )?;
-                let old = Program { inputs: self.input.inputs(toolkit, &[&ir, &new])?, ir };
-                let [before, after] = [&old.ir, &new].map(|ir| text_of(ir, false));
-                let (checked, _) =
-                    check_patiently(options, self.oracle.fuel, &old, |options, old| {
-                        let outcome =
-                            Outcome::of(Checker::new(toolkit, options).compare(old, &new), || {
-                                source.name.clone()
-                            });
-                        Ok(Checked {
-                            outcome,
-                            is_changed: before != after,
-                            rewrites: 0,
-                            behaviour: 0,
-                        })
-                    })?;
-                let found = checked.outcome.fault().map(|fault| {
-                    let finding = Finding::new(
-                        ("after", source.name.clone()),
-                        &Checker::new(toolkit, options),
-                        &old.ir,
-                        fault,
-                    );
-                    let (kind, blame, ops) =
-                        (finding.kind.to_string(), fault.blame.clone(), Size::of(&old).ops);
-                    (
-                        finding,
-                        Cause { kind, blame, count: 1, ops, before, after, ..Cause::default() },
-                    )
-                });
-                (checked, found)
-            }
-            (None, Some(subject)) => {
-                let program = Program { inputs: self.input.inputs(toolkit, &[&ir])?, ir };
-                let check = |options, program: &Program| {
-                    Checker::new(toolkit, options).check(&subject, program)
-                };
-                let (checked, options) =
-                    check_patiently(options, self.oracle.fuel, &program, check)?;
-                let case = checked.outcome.fault().map(|fault| Case {
-                    program,
-                    subject,
-                    fault: fault.clone(),
-                });
-                (checked, case.map(|case| explain(toolkit, options, case)).transpose()?)
-            }
+    fn read(&self, toolkit: &Toolkit) -> Result<(Program, Change)> {
+        let (source, subject) = (Source::read(&self.before)?, self.subject.subject(toolkit)?);
+        let ir = source.made_readable(toolkit, subject.as_ref())?.load(&toolkit.registry, None)?;
+        let change = match (&self.after, subject) {
+            (Some(after), _) => Change::read(toolkit, Source::read(after)?, &ir)?,
+            (None, Some(subject)) => Change::Subject(subject),
             (None, None) => bail!("give a second file or a subject"),
         };
-        let (mut summary, mut terminal) =
+        let inputs = match &change {
+            Change::File { new, .. } => self.input.inputs(toolkit, &[&ir, new])?,
+            Change::Subject(_) => self.input.inputs(toolkit, &[&ir])?,
+        };
+        Ok((Program { ir, inputs }, change))
+    }
+
+    pub fn run(self, toolkit: &Toolkit) -> Result<Status> {
+        let (start, given) = (Instant::now(), self.oracle.options(toolkit)?);
+        let (mut program, change) = self.read(toolkit)?;
+        let check = |program: &Program| {
+            check_patiently(given, self.oracle.fuel, program, |options, program| {
+                change.check(&mut Checker::new(toolkit, options), program)
+            })
+        };
+        let (mut checked, mut options) = check(&program)?;
+        let mut gaps = Gaps::default();
+        if matches!(checked.outcome, Outcome::Clean)
+            && self.input.is_for_all_functions()
+            && Gaps::are_possible(&program.ir)
+            && let Some(new) = change.exact_result(&Checker::new(toolkit, options), &program.ir)?
+        {
+            gaps = Gaps::of(toolkit, self.oracle.fuel, &program, &new);
+        }
+        if let Some(input) = gaps.failing_input.take() {
+            program.inputs = vec![input];
+            (checked, options) = check(&program)?;
+        }
+        let (mut summary, terminal) =
             (Summary { complete: true, ..Summary::new() }, Terminal::new(self.json));
         summary.count(&checked);
-        if let Some((finding, cause)) = found {
-            terminal.finding(&finding, &cause);
+        gaps.reasons.iter().for_each(|reason| summary.skip(reason));
+        if let Outcome::Failed(fault) = checked.outcome {
+            let (finding, cause) =
+                change.explain(&Checker::new(toolkit, options), program, *fault)?;
+            terminal.show_finding(&finding, &cause);
             summary.findings.push(Cause { file: Some(self.before), ..cause });
         }
         summary.seconds = start.elapsed().as_secs_f64();
-        terminal.conclude(&summary, (summary.compared == 0).then_some("nothing could be compared"))
+        let nothing = if summary.compared == 0 {
+            Some("nothing could be compared")
+        } else {
+            (checked.is_changed && gaps.hide_all_changes)
+                .then_some("nothing that changed could be compared")
+        };
+        terminal.conclude(&summary, nothing)
     }
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Status;
-use super::arguments::{OracleArgs, ProgramArgs, SubjectArgs, all_cores};
-use super::terminal::Terminal;
-use crate::{Campaign, CheckOptions, Granularity, KnownCauses, Result, Shard, Toolkit, interrupt};
+use super::arguments::{OracleArgs, ProgramArgs, SubjectArgs, VerdictArgs, all_cores};
+use super::terminal::{Terminal, note};
+use crate::{Campaign, CheckOptions, Error, Granularity, Result, Shard, Toolkit, interrupt};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 
@@ -38,12 +38,8 @@ pub(super) struct Fuzz {
     /// A folder of .mlir tests to check and then mutate, in place of generated programs
     #[arg(long, value_name = "DIR")]
     seeds: Option<PathBuf>,
-    /// A folder of findings whose causes should not fail the run
-    #[arg(long, value_name = "DIR")]
-    known: Vec<PathBuf>,
-    /// Print the summary as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    verdict: VerdictArgs,
     #[command(flatten)]
     subject: SubjectArgs,
     #[command(flatten)]
@@ -63,15 +59,17 @@ impl Fuzz {
             options: CheckOptions { granularity: self.check, ..self.oracle.options(toolkit)? },
             out: Some(self.out),
             seeds: self.seeds,
-            known: KnownCauses::read(&self.known)?,
+            known: self.verdict.known()?,
             ..self.programs.campaign(toolkit, self.subject.subject(toolkit)?)?
         };
-        let mut terminal = Terminal::new(self.json);
+        let mut terminal = Terminal::new(self.verdict.json);
         let summary = campaign.run(&mut terminal)?;
+        let guard = campaign.options.disabled_guard.map(|guard| guard.name);
+        if let Some(guard) = guard.filter(|&guard| !summary.guards.contains_key(guard)) {
+            note(format_args!("warning: no pass of the subject has the guard {guard}"));
+        }
         match terminal.conclude(&summary, summary.proves_nothing())? {
-            Status::Clean | Status::Inconclusive if !summary.complete => {
-                Err(crate::Error::Interrupted)
-            }
+            Status::Clean | Status::Inconclusive if !summary.complete => Err(Error::Interrupted),
             status => Ok(status),
         }
     }

@@ -12,8 +12,9 @@ use super::arguments::{ProgramArgs, SubjectArgs};
 use super::loaded::{Loaded, target_of};
 use crate::campaign::Plan;
 use crate::error::bail;
-use crate::finding::{quoted, show_arguments};
-use crate::{Error, Result, Subject, Toolkit, store};
+use crate::finding::quoted;
+use crate::input::show_arguments;
+use crate::{Result, Subject, Toolkit, store};
 
 /// Write the programs that `fuzz` would try with the same flags, each under its inputs
 #[derive(clap::Args)]
@@ -65,7 +66,7 @@ impl Gen {
             let Some(target) = self.target.as_deref().or(target_of(toolkit, path)) else {
                 bail!("say with --target which target {} is from", path.display());
             };
-            let loaded = Loaded::read(toolkit, path, Some(target))?;
+            let loaded = Loaded::read(toolkit, path, Some(target), None)?;
             return self
                 .write(0, &annotated(&loaded.program, loaded.subject.as_ref()))
                 .map(|()| Status::Clean);
@@ -84,7 +85,6 @@ impl Gen {
             let separator = if index > 0 { format!("\n{SPLIT_MARKER}\n") } else { String::new() };
             return Ok(write!(std::io::stdout(), "{separator}{text}")?);
         };
-        let path = folder.join(format!("{index:06}.mlir"));
-        std::fs::write(&path, text).map_err(Error::io("write", &path))
+        store::replace(&folder.join(format!("{index:06}.mlir")), text.as_bytes())
     }
 }

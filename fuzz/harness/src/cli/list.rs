@@ -19,6 +19,7 @@ enum What {
 
 /// Print one name a line, then what it is
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  passfuzz list guards | grep licm")]
 pub(super) struct List {
     what: What,
 }

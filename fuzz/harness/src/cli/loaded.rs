@@ -27,7 +27,13 @@ pub(super) fn target_of<'a>(toolkit: &Toolkit, path: &'a Path) -> Option<&'a str
 }
 
 impl<'a> Loaded<'a> {
-    pub fn read(toolkit: &'a Toolkit, path: &Path, target: Option<&str>) -> Result<Self> {
+    /// `given` is the subject of the command line, whose tool may help to read plain MLIR.
+    pub fn read(
+        toolkit: &'a Toolkit,
+        path: &Path,
+        target: Option<&str>,
+        given: Option<&Subject>,
+    ) -> Result<Self> {
         let mut toolkit = Cow::Borrowed(toolkit);
         if let Some(target) = target.or_else(|| target_of(&toolkit, path)) {
             let (program, subject) = Target::new(&toolkit, target, CheckOptions::default())?
@@ -36,15 +42,17 @@ impl<'a> Loaded<'a> {
         }
         let source = Source::read(path)?;
         let Some(finding) = Finding::parse(&source)? else {
-            let program = Program { ir: source.load(&toolkit.registry, None)?, inputs: Vec::new() };
+            let ir = source.made_readable(&toolkit, given)?.load(&toolkit.registry, None)?;
+            let program = Program { ir, inputs: Vec::new() };
             return Ok(Self { toolkit, program, subject: None, finding: None });
         };
         if let Some(text) =
             finding.semantics.as_ref().filter(|_| toolkit.foreign_semantics.is_none())
         {
-            toolkit
-                .to_mut()
-                .add_semantics(&Source::new(format!("the semantics in {}", source.name), text))?;
+            toolkit.to_mut().add_recorded_semantics(&Source::new(
+                format!("the semantics in {}", source.name),
+                text,
+            ))?;
         }
         Ok(Self {
             program: finding.load(&toolkit, &source)?,

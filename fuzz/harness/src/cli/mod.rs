@@ -2,11 +2,14 @@
 
 mod arguments;
 mod check;
+mod completions;
 mod fuzz;
+mod gaps;
 mod generate;
 mod list;
 mod loaded;
 mod opt;
+mod patience;
 mod reduce;
 mod replay;
 mod report;
@@ -14,11 +17,11 @@ mod run;
 mod selftest;
 mod terminal;
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use crate::{Error, Result, Source, Toolkit, interrupt, panics};
 
@@ -54,10 +57,7 @@ enum Command {
     Selftest(selftest::Selftest),
     Report(report::Report),
     List(list::List),
-    /// Print the completion script for a shell
-    Completions {
-        shell: clap_complete::Shell,
-    },
+    Completions(completions::Completions),
 }
 
 /// How a command ended, by its exit code.
@@ -69,7 +69,18 @@ enum Status {
     Inconclusive = 3,
 }
 
+/// How this process was started. Only that binary is sure to have the toolkit's passes.
+fn program_name() -> String {
+    std::env::args_os().next().map_or("passfuzz".into(), |name| name.to_string_lossy().into_owned())
+}
+
 /// Runs the command that this process was given.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     passfuzz::cli::main(passfuzz::Toolkit::builtin())
+/// }
+/// ```
 pub fn main(toolkit: Toolkit) -> ExitCode {
     let (arguments, passes) = opt::take_pass_flags(std::env::args_os().collect());
     let cli = Cli::parse_from(arguments);
@@ -104,11 +115,6 @@ fn dispatch(cli: Cli, mut toolkit: Toolkit, passes: &[String]) -> Result<Status>
         Command::Selftest(command) => command.run(&toolkit),
         Command::Report(command) => command.run(&toolkit),
         Command::List(command) => command.run(&toolkit),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "passfuzz", &mut script);
-            std::io::stdout().write_all(&script)?;
-            Ok(Status::Clean)
-        }
+        Command::Completions(command) => command.run(&toolkit),
     }
 }

@@ -62,7 +62,12 @@ pub(super) struct Opt {
 /// For an `opt` command line, takes out the flags that are not its own, as items of a pipeline. As in
 /// mlir-opt, any flag may have one dash or two.
 pub(super) fn take_pass_flags(arguments: Vec<OsString>) -> (Vec<OsString>, Vec<String>) {
-    if arguments.get(1).is_none_or(|command| command != "opt") {
+    let position = match arguments.get(1).and_then(|word| word.to_str()) {
+        Some("--semantics") => 3,
+        Some(flag) if flag.starts_with("--semantics=") => 2,
+        _ => 1,
+    };
+    if arguments.get(position).is_none_or(|command| command != "opt") {
         return (arguments, Vec::new());
     }
     let command = super::Cli::command();

@@ -2,20 +2,20 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use passfuzz_generate::{Program, Size};
 
 use super::Status;
 use super::arguments::{InputArgs, OracleArgs, SubjectArgs};
-use super::check::check_patiently;
 use super::loaded::Loaded;
+use super::patience::check_patiently;
 use super::terminal::{Progress, note};
-use crate::Error;
+
 use crate::error::bail;
 use crate::outside::process;
 use crate::reduce::{Case, Reducer, Test};
-use crate::{Checker, Finding, Outcome, Result, Toolkit, interrupt, store};
-use std::time::Duration;
+use crate::{Checker, Error, Finding, Outcome, Result, Toolkit, interrupt, store};
 
 /// Shrink a failing program; Ctrl-C keeps the best so far
 #[derive(clap::Args)]
@@ -77,11 +77,12 @@ impl Test for Script {
 impl Reduce {
     pub fn run(self, toolkit: &Toolkit) -> Result<Status> {
         interrupt::listen();
-        let loaded = Loaded::read(toolkit, &self.file, self.target.as_deref())?;
+        let given = self.subject.subject(toolkit)?;
+        let loaded = Loaded::read(toolkit, &self.file, self.target.as_deref(), given.as_ref())?;
         let options = loaded.options(self.oracle.options(toolkit)?)?;
         let Loaded { toolkit, mut program, subject, .. } = loaded;
         let toolkit = &*toolkit;
-        if program.inputs.is_empty() || !self.input.arguments.is_empty() {
+        if program.inputs.is_empty() || !self.input.is_for_all_functions() {
             program.inputs = self.input.inputs(toolkit, &[&program.ir])?;
         }
         let (before, mut progress) = (Size::of(&program).ops, Progress::new());
@@ -103,7 +104,7 @@ impl Reduce {
             drop(on_progress);
             return self.finish(before, &reduced, &reduced.ir.to_string());
         }
-        let Some(subject) = self.subject.subject(toolkit)?.or(subject) else {
+        let Some(subject) = given.or(subject) else {
             bail!("say what fails on it, with --pipeline, --tool, --tensorflow or --test");
         };
         let check =
@@ -135,6 +136,6 @@ impl Reduce {
             store::replace(&self.output, text.as_bytes()).inspect_err(|_| note(text))?;
         }
         note(format_args!("reduced {before} ops to {}", Size::of(reduced).ops));
-        if interrupt::is_requested() { Err(crate::Error::Interrupted) } else { Ok(Status::Clean) }
+        if interrupt::is_requested() { Err(Error::Interrupted) } else { Ok(Status::Clean) }
     }
 }

@@ -6,15 +6,14 @@ use std::time::Instant;
 use passfuzz_generate::Program;
 
 use super::Status;
-use super::arguments::{OracleArgs, SubjectArgs};
-use super::check::{check_patiently, explain};
-use super::terminal::Terminal;
-
+use super::arguments::{OracleArgs, SubjectArgs, VerdictArgs};
 use super::loaded::{Loaded, target_of};
+use super::patience::{check_patiently, explain};
+use super::terminal::{Terminal, note};
 use crate::error::bail;
 use crate::reduce::Case;
 use crate::source::{files_in, is_mlir};
-use crate::{Cause, Checker, KnownCauses, Listener, Outcome, Result, Summary, Toolkit, interrupt};
+use crate::{Cause, Checker, Outcome, Result, Summary, Toolkit, interrupt};
 
 /// Run findings again; exit 1 if one still fails
 #[derive(clap::Args)]
@@ -32,12 +31,8 @@ pub(super) struct Replay {
     /// The cargo-fuzz target that the files are inputs of [default: the name of their folder]
     #[arg(long)]
     target: Option<String>,
-    /// A folder of findings whose causes should not fail the run
-    #[arg(long, value_name = "DIR")]
-    known: Vec<PathBuf>,
-    /// Print the summary as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    verdict: VerdictArgs,
     #[command(flatten)]
     subject: SubjectArgs,
     #[command(flatten)]
@@ -48,9 +43,9 @@ impl Replay {
     pub fn run(self, toolkit: &Toolkit) -> Result<Status> {
         interrupt::listen();
         let (start, given) = (Instant::now(), self.subject.subject(toolkit)?);
-        let (mut summary, mut terminal) =
-            (Summary { complete: true, ..Summary::new() }, Terminal::new(self.json));
-        let (known, mut is_settled) = (KnownCauses::read(&self.known)?, false);
+        let (mut summary, terminal) =
+            (Summary { complete: true, ..Summary::new() }, Terminal::new(self.verdict.json));
+        let (known, mut is_settled) = (self.verdict.known()?, false);
         // The inputs of these targets are seldom programs, and what they test is no pass.
         let has_program = |target: &str| !matches!(target, "parser" | "finding");
         let is_wanted = |path: &std::path::Path| {
@@ -61,7 +56,7 @@ impl Replay {
             if interrupt::is_requested() {
                 return Err(crate::Error::Interrupted);
             }
-            let loaded = Loaded::read(toolkit, &path, self.target.as_deref())?;
+            let loaded = Loaded::read(toolkit, &path, self.target.as_deref(), given.as_ref())?;
             let options = loaded.options(self.oracle.options(toolkit)?)?;
             let Loaded { toolkit, mut program, subject, finding } = loaded;
             let toolkit = &*toolkit;
@@ -88,10 +83,15 @@ impl Replay {
             let needs_no_run = finding.is_some_and(|finding| finding.entry.is_none());
             is_settled |= subject.as_outside().is_none()
                 && (needs_no_run || matches!(checked.outcome, Outcome::Refused(_)));
+            if let Outcome::Inconclusive(reason) = &checked.outcome
+                && !needs_no_run
+            {
+                note(format_args!("warning: {} was not compared: {reason}", path.display()));
+            }
             if let Some(fault) = checked.outcome.fault().cloned() {
                 let (finding, cause) = explain(toolkit, options, Case { program, subject, fault })?;
                 let cause = Cause { file: Some(path), known: known.contains(&finding), ..cause };
-                terminal.finding(&finding, &cause);
+                terminal.show_finding(&finding, &cause);
                 summary.findings.push(cause);
             }
         }

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::Status;
+use super::arguments::VerdictArgs;
 use super::terminal::{Terminal, note};
-use crate::{KnownCauses, Result, Toolkit};
+use crate::{Result, Toolkit};
 
 /// Merge campaigns, and write report.html, junit.xml and report.sarif
 #[derive(clap::Args)]
@@ -21,18 +22,14 @@ pub(super) struct Report {
     /// The folder to write to [default: the first DIR]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// A folder of findings whose causes should not fail the run
-    #[arg(long, value_name = "DIR")]
-    known: Vec<PathBuf>,
-    /// Print the merged summary as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    verdict: VerdictArgs,
 }
 
 impl Report {
     pub fn run(self, toolkit: &Toolkit) -> Result<Status> {
-        let report = crate::report::Report::read(&self.folders, &KnownCauses::read(&self.known)?)?;
-        let terminal = Terminal::new(self.json);
+        let report = crate::report::Report::read(&self.folders, &self.verdict.known()?)?;
+        let terminal = Terminal::new(self.verdict.json);
         for path in report.write(toolkit, self.out.as_ref().unwrap_or(&self.folders[0]))? {
             terminal.say(&format!("wrote {}", path.display()));
         }

@@ -11,7 +11,7 @@ use super::Status;
 use super::arguments::InputArgs;
 use super::terminal::{note, show_error};
 use crate::error::bail;
-use crate::finding::parse_input;
+use crate::input::parse_input;
 use crate::{Result, Source, Toolkit};
 
 /// Interpret @main, or else each public function without arguments, and print one result a line

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Status;
+use super::{Status, program_name};
 use crate::finding::quoted;
 use crate::{Cause, Error, Finding, Listener, Result, Summary};
 
@@ -75,9 +75,17 @@ impl Terminal {
 
     /// The verdict is in the exit code and the files, so a reader that has gone changes nothing.
     pub fn say(&self, text: &str) {
+        _ = self.try_to_say(text);
+    }
+
+    fn try_to_say(&self, text: &str) -> std::io::Result<()> {
         self.progress.bar.suspend(|| {
-            if self.is_json { note(text) } else { _ = writeln!(anstream::stdout(), "{text}") }
-        });
+            if self.is_json {
+                note(text);
+                return Ok(());
+            }
+            writeln!(anstream::stdout(), "{text}")
+        })
     }
 
     /// Shows the summary, and gives the status. `nothing` says why the run proves nothing, if so.
@@ -93,27 +101,23 @@ impl Terminal {
                 Status::Clean,
                 format!("{GREEN}no new findings{GREEN:#} ({} known)", summary.findings.len()),
             ),
-            (count, _) => (
-                Status::Finding,
-                format!("{RED}{count} finding{}{RED:#}", if count == 1 { "" } else { "s" }),
-            ),
+            (count, _) => {
+                (Status::Finding, format!("{RED}{}{RED:#}", counted(count as u64, "finding")))
+            }
         };
-        self.say(&format!("{}{verdict}", details(summary)));
+        let mut written = self.try_to_say(&format!("{}{verdict}", details(summary)));
         let is_json = self.is_json;
         drop(self);
-        match is_json.then(|| std::io::stdout().write_all(summary.to_json().as_bytes())) {
-            Some(Err(error)) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        if is_json {
+            written = std::io::stdout().write_all(summary.to_json().as_bytes());
+        }
+        match written {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(status),
         }
     }
-}
 
-impl Listener for Terminal {
-    fn progress(&mut self, summary: &Summary) {
-        self.progress.update(format!("{}, {} findings", counts(summary), summary.findings.len()));
-    }
-
-    fn finding(&mut self, finding: &Finding, cause: &Cause) {
+    pub fn show_finding(&self, finding: &Finding, cause: &Cause) {
         let known = if cause.known { " (known)" } else { "" };
         let mut text =
             format!("{RED}{}{RED:#} in {BOLD}{}{BOLD:#}{known}\n", finding.kind, finding.blame);
@@ -122,7 +126,10 @@ impl Listener for Terminal {
         field("expected", &finding.expected);
         field("actual", &finding.actual);
         if let Some(file) = &cause.file {
-            field("replay", &finding.command(&quoted(&file.to_string_lossy())));
+            field(
+                "replay",
+                &finding.command_of(&quoted(&program_name()), &quoted(&file.to_string_lossy())),
+            );
         }
         let diff = cause.diff();
         for line in diff.lines().take(DIFF_LINES) {
@@ -140,18 +147,35 @@ impl Listener for Terminal {
     }
 }
 
+impl Listener for Terminal {
+    fn progress(&mut self, summary: &Summary) {
+        let findings = counted(summary.findings.len() as u64, "finding");
+        self.progress.update(format!("{}, {findings}", counts(summary)));
+    }
+
+    fn finding(&mut self, finding: &Finding, cause: &Cause) {
+        self.show_finding(finding, cause);
+        if cause.file.is_none() {
+            self.say(&format!("This finding could not be stored. Save it from here:\n{finding}"));
+        }
+    }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 fn counts(summary: &Summary) -> String {
     let Summary { programs, compared, changed, rewrites, seconds, .. } = summary;
-    let rewrites = if *rewrites > 0 { format!(", {rewrites} rewrites") } else { String::new() };
+    let rewrites =
+        if *rewrites > 0 { format!(", {}", counted(*rewrites, "rewrite")) } else { String::new() };
     let rate = if *programs > 1 {
         format!(" ({:.0}/s)", *programs as f64 / seconds.max(1e-3))
     } else {
         String::new()
     };
-    let plural = if *programs == 1 { "" } else { "s" };
-    format!(
-        "{programs} program{plural} in {seconds:.1} s{rate}: {compared} compared, {changed} changed{rewrites}"
-    )
+    let programs = counted(*programs, "program");
+    format!("{programs} in {seconds:.1} s{rate}: {compared} compared, {changed} changed{rewrites}")
 }
 
 fn details(summary: &Summary) -> String {

@@ -39,16 +39,16 @@ pub(super) fn render(report: &Report, toolkit: &Toolkit) -> String {
     let entry = |(cause, finding): (_, _)| Entry {
         command: command(cause, finding),
         diff: Cause::diff(cause).lines().map(classed).collect(),
-        pictures: graph::pictures(&toolkit.registry, &cause.before, &cause.after),
+        pictures: graph::pictures(&toolkit.registry, cause, finding.is_of_own_passes()),
         cause,
         finding,
     };
     let mut times: Vec<f64> = report.summary.findings.iter().map(|cause| cause.seconds).collect();
     times.sort_by(f64::total_cmp);
     let seconds = report
-        .campaigns
+        .shards
         .iter()
-        .map(|campaign| campaign.seconds)
+        .map(|shard| shard.seconds)
         .chain(times.last().copied())
         .fold(1e-3, f64::max);
     let height = |count: usize| 100.0 - 100.0 * count as f64 / times.len().max(1) as f64;

@@ -21,13 +21,9 @@ pub(super) fn render(report: &Report) -> String {
     let error =
         |message: &str| with_message(TestCaseStatus::non_success(NonSuccessKind::Error), message);
     for campaign in &report.campaigns {
-        let name = format!(
-            "{} --shard {}/{}",
-            campaign.settings, campaign.shard.index, campaign.shard.count
-        );
         add(
             "campaign",
-            name,
+            campaign.settings.clone(),
             campaign.proves_nothing().map_or_else(TestCaseStatus::success, error),
             campaign.seconds,
         );
@@ -50,7 +46,7 @@ pub(super) fn render(report: &Report) -> String {
             explanation(cause, finding),
             cause.reproducer
         ));
-        add(&cause.kind, cause.blame.clone(), status, 0.0);
+        add(&cause.kind, crate::known::cause_of(finding), status, 0.0);
     }
     let mut junit = quick_junit::Report::new("passfuzz");
     junit.add_test_suite(suite);

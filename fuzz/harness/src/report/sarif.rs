@@ -4,6 +4,8 @@ use passfuzz_oracle::Kind;
 use serde_json::{Value, json};
 
 use super::{Report, explanation};
+use crate::known::cause_of;
+use crate::{Cause, Finding};
 
 fn meaning(kind: Kind) -> &'static str {
     match kind {
@@ -26,33 +28,46 @@ fn uri(path: &std::path::Path) -> String {
     format!("{}{encoded}", if path.is_absolute() { "file://" } else { "" })
 }
 
+/// A message of plain text. SARIF reads braces as placeholders, and square brackets as links.
+fn message(text: &str) -> Value {
+    let text = text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    json!({ "text": text.replace('{', "{{").replace('}', "}}") })
+}
+
+fn result((cause, finding): (&Cause, &Finding)) -> Value {
+    let location = |file| {
+        let place =
+            json!({ "artifactLocation": { "uri": uri(file) }, "region": { "startLine": 1 } });
+        json!({ "physicalLocation": place })
+    };
+    let text = format!("{} in {}\n{}", cause.kind, cause.blame, explanation(cause, finding));
+    json!({
+        "ruleId": cause.kind,
+        "level": if cause.known { "note" } else { "error" },
+        "baselineState": if cause.known { "unchanged" } else { "new" },
+        "message": message(&text),
+        "locations": cause.file.as_deref().map(location).into_iter().collect::<Value>(),
+        "occurrenceCount": cause.count,
+        "partialFingerprints": { "passfuzzCause/v1": cause_of(finding) },
+    })
+}
+
 pub(super) fn render(report: &Report) -> String {
     let rules = Kind::ALL
         .map(|kind| json!({ "id": kind.name(), "shortDescription": { "text": meaning(kind) } }));
-    let results = report.causes().map(|(cause, finding)| {
-        let location = |file| json!({ "physicalLocation": { "artifactLocation": { "uri": uri(file) }, "region": { "startLine": 1 } } });
-        // SARIF reads braces as placeholders and square brackets as links.
-        let text = format!("{} in {}\n{}", cause.kind, cause.blame, explanation(cause, finding));
-        let text = text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}");
-        json!({
-            "ruleId": cause.kind,
-            "level": if cause.known { "note" } else { "error" },
-            "baselineState": if cause.known { "unchanged" } else { "new" },
-            "message": { "text": text },
-            "locations": cause.file.as_deref().map(location).into_iter().collect::<Value>(),
-            "occurrenceCount": cause.count,
-            // The blame names the cause, and depends on no seed, path or reduced program.
-            "partialFingerprints": { "passfuzzCause/v1": cause.blame },
-        })
+    let idle = report.campaigns.iter().filter_map(|campaign| {
+        Some(format!("`{}`: {}", campaign.settings, campaign.proves_nothing()?))
     });
-    let problems = report
-        .problems
-        .iter()
-        .map(|problem| json!({ "level": "error", "message": { "text": problem } }));
+    let problems = report.problems.iter().cloned().chain(idle);
+    let problems = problems.map(|text| json!({ "level": "error", "message": message(&text) }));
+    let invocation = json!({
+        "executionSuccessful": report.proves_nothing().is_none(),
+        "toolExecutionNotifications": problems.collect::<Value>(),
+    });
     let run = json!({
         "tool": { "driver": { "name": "passfuzz", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
-        "invocations": [{ "executionSuccessful": report.problems.is_empty(), "toolExecutionNotifications": problems.collect::<Value>() }],
-        "results": results.collect::<Value>(),
+        "invocations": [invocation],
+        "results": report.causes().map(result).collect::<Value>(),
     });
     format!(
         "{:#}\n",

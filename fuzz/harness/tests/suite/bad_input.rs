@@ -1,24 +1,12 @@
-//! Files as people save them give the same results, and bad ones a located error, quickly.
+//! Files as people save them give the same results, and bad ones a located error.
 
-use std::process::{Command, Stdio};
-
-use crate::support::{FAULTY, Ran, command, files, folder_with, passfuzz};
+use crate::support::{FAULTY, files, folder_with, passfuzz};
 
 const PROGRAM: &str = "// Grüße\nfunc.func @\"größe\"() -> i8 {\n  %0 = arith.constant -3 : i8\n  return %0 : i8\n}\n";
 
-/// Runs a command on `text` with at most 2 GB of address space and 20 s of processor time.
-fn capped(subcommand: &str, text: &str) -> Ran {
-    let folder = folder_with(&[("a.mlir", text)]);
-    let script = format!("ulimit -v 2000000; ulimit -t 20; exec \"$0\" {subcommand} a.mlir");
-    Ran::of(
-        Command::new("sh")
-            .args(["-c", &script, env!("CARGO_BIN_EXE_passfuzz")])
-            .current_dir(&folder),
-    )
-}
-
-fn as_people_save_it(text: &str) -> [String; 4] {
+fn as_people_save_it(text: &str) -> [String; 5] {
     [
+        text.replace('\n', "\r"),
         text.replace('\n', "\r\n"),
         format!("\u{feff}{text}"),
         text.trim_end().to_owned(),
@@ -72,7 +60,10 @@ fn bytecode_and_other_encodings_are_named() {
     let folder = folder_with(&[]);
     for (bytes, advice) in [
         (&b"ML\xEFR\x0D"[..], "mlir-opt --mlir-print-op-generic"),
-        (b"\xFF\xFEm\0", "save the file as UTF-8"),
+        (b"\xFF\xFEm\0", "is UTF-16 text"),
+        (b"\xFE\xFF\0m", "is UTF-16 text"),
+        (b"m\0o\0", "is UTF-16 text"),
+        (b"\n// gr\xFC", "a.mlir:2: this is not UTF-8"),
     ] {
         std::fs::write(folder.path().join("a.mlir"), bytes).unwrap();
         assert!(passfuzz(&folder, "run a.mlir").exits(2).stderr.contains(advice));
@@ -80,89 +71,9 @@ fn bytecode_and_other_encodings_are_named() {
 }
 
 #[test]
-fn deep_nesting_is_refused() {
-    let deep = |open: &str| open.repeat(100_000);
-    let chain =
-        (1..100_000).map(|index| format!("#a{index} = [#a{}]\n", index - 1)).collect::<String>();
-    let texts = [
-        deep("module {"),
-        deep("\"a.b\"() ({"),
-        format!("!t = {}", deep("tuple<")),
-        format!("#a = {}", deep("[")),
-        format!("#a = {}", deep("{a = ")),
-        format!("#a = affine_map<(d0) -> ({}", deep("(")),
-        format!("#a = affine_map<(d0) -> ({}", deep("d0 + ")),
-        format!("!t = tensor<{}", deep("1x")),
-        format!("#a0 = 1\n{chain}"),
-    ];
-    for text in texts {
-        let ran = capped("run", &text).exits(2);
-        assert!(
-            ran.stderr.contains("nesting is deeper than the limit") && ran.stderr.len() < 1000,
-            "{}",
-            ran.stderr
-        );
-    }
-}
-
-#[test]
-fn aliases_that_double_are_refused() {
-    let doubling: String =
-        (1..64).map(|index| format!("#a{index} = [#a{0}, #a{0}]\n", index - 1)).collect();
-    assert!(
-        capped("opt", &format!("#a0 = 1\n{doubling}module attributes {{a.b = #a63}} {{}}"))
-            .exits(1)
-            .stderr
-            .contains("limit")
-    );
-}
-
-#[test]
-fn a_huge_splat_is_printed_but_not_run() {
-    let ty = "tensor<1000000x1000000xf32>";
-    let text = format!(
-        "func.func @main() -> {ty} {{ %0 = arith.constant dense<0.0> : {ty}\n return %0 : {ty} }}"
-    );
-    assert!(capped("opt --canonicalize", &text).exits(0).stdout.contains("dense<0.000000e+00>"));
-    capped("run", &text).exits(3);
-}
-
-#[test]
-fn endless_recursion_is_refused() {
-    let ran = capped("run", "func.func @main() { func.call @main() : () -> ()\n return }").exits(3);
-    assert!(ran.stderr.contains("nest deeper than"));
-}
-
-#[test]
-fn a_closed_pipe_ends_a_command_quietly() {
-    let mut child = command(".", "gen --count 100000")
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
-}
-
-#[test]
-fn a_full_disk_is_an_error() {
-    let ran = passfuzz(folder_with(&[("a.mlir", PROGRAM)]), "opt a.mlir -o /dev/full").exits(1);
-    assert!(ran.stderr.contains("cannot write /dev/full"));
-}
-
-#[test]
-fn mistyped_names_get_a_suggestion() {
-    for (line, hint) in [
-        ("fuzz --pipeline canonicalise", "canonicalize"),
-        ("fuzz --profile scaler", "scalar"),
-        ("fuzz --disable-guard licm.may-trip", "licm.may-trap"),
-    ] {
-        assert!(
-            passfuzz(folder_with(&[]), line)
-                .exits(2)
-                .stderr
-                .contains(&format!("did you mean '{hint}'"))
-        );
+fn json_that_is_no_summary_of_a_campaign_is_refused() {
+    for text in ["", "{}", "[1,", r#"{"format": 1}"#] {
+        let ran = passfuzz(folder_with(&[("campaign-1.json", text)]), "report .").exits(2);
+        assert!(ran.stderr.contains("campaign-1.json is no campaign summary"), "{}", ran.stderr);
     }
 }

@@ -6,7 +6,7 @@ use passfuzz::engine::prelude::*;
 use passfuzz::{Campaign, Finding, Source, Subject, Toolkit};
 use serde_json::Value;
 
-use crate::support::{FAULTY, command, files, folder_with, passfuzz, wait_until};
+use crate::support::{FAULTY, Ran, command, files, folder_with, passfuzz, wait_until};
 
 /// What must not depend on how the work was shared out.
 fn essence(summary: &Value) -> Vec<Value> {
@@ -133,6 +133,21 @@ fn a_finding_that_cannot_be_stored_is_still_shown() {
     assert_eq!(listener.1, ["crash true"]);
 }
 
+#[test]
+fn a_finding_that_the_disk_has_no_room_for_is_printed_whole() {
+    // The first summary fits in one block of 512 bytes, and a finding does not.
+    let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" fuzz {FAULTY} --runs 1000");
+    let (folder, mut shell) = (folder_with(&[]), std::process::Command::new("sh"));
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_passfuzz")]).env("POSIXLY_CORRECT", "1");
+    let ran = Ran::of(shell.current_dir(&folder)).exits(2);
+    assert!(
+        ran.stderr.contains("cannot write to passfuzz-out") && files(&folder, "mlir").is_empty()
+    );
+    let (_, finding) = ran.stdout.split_once("Save it from here:\n").unwrap();
+    passfuzz(folder_with(&[("a.mlir", finding)]), "replay a.mlir --disable-guard licm.may-trap")
+        .exits(1);
+}
+
 fn toolkit_with_panicking_pass() -> Toolkit {
     static PASS: Pass = Pass::new("panic-on-select", "", |rewriter, _, _| {
         assert!(rewriter.all_ops().all(|op| rewriter.name(op) != "arith.select"), "no selects");
@@ -153,33 +168,4 @@ fn a_panic_in_a_pass_is_one_reduced_finding_and_the_campaign_goes_on() {
     let [cause] = &summary.findings[..] else { panic!("{summary:#?}") };
     assert_eq!((&*cause.kind, cause.ops, summary.programs), ("crash", 3, 200));
     assert!(cause.count > 10 && cause.reproducer.contains("// pipeline: panic-on-select\n"));
-}
-
-#[test]
-fn seeds_are_checked_and_mutated_and_useless_ones_are_counted() {
-    // As it stands the loop's invariant cannot trap; a mutant with a division shows the bug.
-    let tests = "func.func @f(%n: index, %a: index) -> index {
-        %0 = arith.constant 0 : index
-        %1 = arith.constant 1 : index
-        %r = scf.for %i = %0 to %n step %1 iter_args(%sum = %a) -> index {
-          %p = arith.muli %a, %n : index
-          %s = arith.addi %sum, %p : index
-          scf.yield %s : index
-        }
-        return %r : index
-      }
-      // -----
-      // expected-error @+1 {{wrong}}
-      func.func @g() { return }
-      // -----
-      func.func @h() { my.op }";
-    let folder = folder_with(&[("tests/a.mlir", tests)]);
-    passfuzz(&folder, &format!("fuzz {FAULTY} --seeds tests --runs 1")).exits(0);
-    let summary = passfuzz(&folder, &format!("fuzz {FAULTY} --seeds tests --runs 1500 --json"))
-        .exits(1)
-        .json();
-    assert_eq!(
-        summary["skipped"],
-        serde_json::json!({"it expects an error": 1, "we cannot parse it": 1})
-    );
 }

@@ -69,3 +69,42 @@ fn the_math_example_counts_bits() {
         assert_eq!(ran.stdout, expected.map(|value| format!("{value} : i8\n")).concat());
     }
 }
+
+#[test]
+fn a_mistake_that_would_leave_an_op_untested_is_an_error() {
+    for (right, wrong, message) in [
+        ("f32 attributes {passfuzz.op", "f32 attributes {passfuz.op", "did you mean 'passfuzz.op'"),
+        ("passfuzz.attr", "passfuzz.atr", "did you mean 'passfuzz.attr'"),
+        ("passfuzz.attr = \"by\", ", "", "without 'passfuzz.attr'"),
+        ("arith.addf %x, %x : f32", "\"my.other\"(%x) : (f32) -> f32", "no semantics in my.other"),
+        ("arith.addf %x, %x : f32", "call @scale_float(%x) : (f32) -> f32", "nest deeper"),
+        ("ne, %by, %zero", "ne, %zero, %zero", "the factor is not zero"),
+    ] {
+        let folder = folder_with(&[("s.mlir", &SEMANTICS.replace(right, wrong))]);
+        let error = passfuzz(&folder, "fuzz --semantics s.mlir --runs 9").exits(2).stderr;
+        assert!(error.starts_with("s.mlir:") && error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn integers_with_a_sign_are_refused() {
+    let text =
+        r#"func.func @f(%x: si8) -> si8 attributes {passfuzz.op = "my.f"} { return %x : si8 }"#;
+    let ran = passfuzz(folder_with(&[("s.mlir", text)]), "gen --semantics s.mlir").exits(2);
+    assert!(ran.stderr.contains("signless"));
+}
+
+#[test]
+fn a_tool_that_knows_none_of_the_ops_is_not_called_clean() {
+    let tool = "text=$(cat); case $text in *my.scale*) echo 'error: unknown op' >&2; exit 1;; esac
+        echo \"$text\" | sed s/arith.constant.true/arith.constant\\ 1\\ :\\ i1/";
+    let folder = folder_with(&[("s.mlir", SEMANTICS), ("tool.sh", tool)]);
+    let ran = passfuzz(&folder, "fuzz --semantics s.mlir --tool 'sh tool.sh' --runs 50").exits(2);
+    assert!(ran.stderr.contains("accepts none of the ops of --semantics (my.scale)"));
+}
+
+#[test]
+fn the_flag_may_come_before_the_command() {
+    let folder = folder_with(&[("s.mlir", SEMANTICS), ("a.mlir", "module {}")]);
+    passfuzz(&folder, "--semantics s.mlir opt --cse a.mlir").exits(0);
+}

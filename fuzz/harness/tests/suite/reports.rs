@@ -1,6 +1,6 @@
 //! `report`: the three formats, with text from users that must stay text.
 
-use crate::support::{folder_with, passfuzz};
+use crate::support::{FAULTY, files, folder_with, passfuzz};
 
 /// The fuzzer never writes such names, so a seed brings them in.
 const SEED: &str = r#"func.func @"<script>alert(1)</script>"(%a: i8) -> i8 attributes {a.note = "]]></pre><img src=x>&"} {
@@ -60,5 +60,40 @@ fn a_lost_control_edge_is_marked_in_a_picture() {
     assert!(
         page.contains("<figcaption>Before</figcaption><svg") && page.contains(">lost<"),
         "{page}"
+    );
+}
+
+#[test]
+fn a_node_above_its_operand_is_marked() {
+    let folder = folder_with(&[]);
+    passfuzz(&folder, "fuzz --disable-guard coarsen.nearest --runs 50 --out .").exits(1);
+    passfuzz(&folder, "report .").exits(1);
+    let page = std::fs::read_to_string(folder.path().join("report.html")).unwrap();
+    assert!(page.contains(">backwards<"), "{page}");
+}
+
+#[test]
+fn a_shard_with_no_programs_does_not_spoil_its_campaign() {
+    let folder = folder_with(&[]);
+    for (shard, code) in [(1, 0), (2, 3)] {
+        let line = format!("fuzz --pipeline canonicalize --runs 1 --shard {shard}/2 --out .");
+        passfuzz(&folder, &line).exits(code);
+    }
+    passfuzz(&folder, "report .").exits(0);
+    let junit = std::fs::read_to_string(folder.path().join("junit.xml")).unwrap();
+    assert!(junit.contains(r#"tests="1" failures="0" errors="0""#), "{junit}");
+}
+
+#[test]
+fn a_known_cause_does_not_hide_the_same_rewrite_failing_for_another_reason() {
+    let folder = folder_with(&[]);
+    passfuzz(&folder, &format!("fuzz {FAULTY} --runs 1000 --out known")).exits(1);
+    let summary = std::fs::read_to_string(&files(folder.path().join("known"), "json")[0]).unwrap();
+    let other = summary.replace("licm.may-trap", "other.guard");
+    std::fs::write(folder.path().join("campaign-other.json"), other).unwrap();
+    let merged = passfuzz(&folder, "report . --known known --json").exits(1).json();
+    assert_eq!(
+        [0, 1].map(|index| merged["findings"][index]["known"].as_bool()),
+        [Some(true), Some(false)]
     );
 }
