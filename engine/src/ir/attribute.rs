@@ -47,7 +47,10 @@ macro_rules! accessors {
 
 impl Context {
     pub fn intern_attr(&self, data: AttrData) -> Attr {
-        Attr::new(self.0.attrs.intern(data))
+        match data {
+            AttrData::String(bytes) => self.string_attr(bytes),
+            _ => Attr::new(self.0.attrs.intern(data)),
+        }
     }
 
     #[inline]
@@ -84,7 +87,11 @@ impl Context {
     }
 
     pub fn string_attr(&self, text: impl AsRef<[u8]>) -> Attr {
-        self.intern_attr(AttrData::String(text.as_ref().into()))
+        Attr::new(self.0.attrs.intern_by(
+            text.as_ref(),
+            |&bytes, data| matches!(data, AttrData::String(known) if **known == *bytes),
+            |bytes| AttrData::String(bytes.into()),
+        ))
     }
 
     /// A reference to the symbol whose `sym_name` is the string attribute `name`.

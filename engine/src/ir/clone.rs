@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Block, Ir, Op, Position, Region, Value};
 
-/// What the originals stand for in a copy. Anything that it lacks stands for itself.
+/// What the originals stand for in a copy. Within one module, what it lacks stands for itself.
 #[derive(Clone, Debug, Default)]
 pub struct Mapping {
     pub values: FxHashMap<Value, Value>,
@@ -37,7 +37,7 @@ impl<'a> Copier<'a> {
         let result = copy(&mut copier);
         for (original, copy) in std::mem::take(&mut copier.copies) {
             let originals = copier.source().operands(original).iter();
-            let operands: super::List<_> = originals.map(|&v| copier.mapping.value(v)).collect();
+            let operands = super::short_list(originals.map(|&value| copier.operand(value)));
             copier.target.set_operands(copy, &operands);
         }
         result
@@ -45,6 +45,12 @@ impl<'a> Copier<'a> {
 
     fn source(&self) -> &Ir {
         self.source.unwrap_or(self.target)
+    }
+
+    fn operand(&self, original: Value) -> Value {
+        let own = self.source.is_none().then_some(original);
+        let mapped = self.mapping.values.get(&original).copied();
+        mapped.or(own).expect("the mapping covers all that an imported op takes from outside")
     }
 
     fn op(&mut self, original: Op) -> Op {

@@ -68,8 +68,9 @@ impl ValueRange {
         self.0.is_empty()
     }
 
+    #[inline]
     pub fn to_list(&self) -> super::List<Value> {
-        self.clone().collect()
+        super::short_list(self.clone())
     }
 }
 

@@ -32,3 +32,11 @@ pub use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 
 /// A short list that usually needs no allocation.
 pub type List<T> = smallvec::SmallVec<[T; 4]>;
+
+/// As `collect`, which is not inlined and costs several times as much for a few items.
+#[inline]
+pub fn short_list<T>(items: impl IntoIterator<Item = T>) -> List<T> {
+    let mut list = List::new();
+    items.into_iter().for_each(|item| list.push(item));
+    list
+}

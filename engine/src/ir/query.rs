@@ -4,7 +4,7 @@ use std::iter::successors;
 use std::ops::Range;
 
 use super::storage::{NO_OFFSET, OP_RESULT};
-use super::{Attr, Block, EntityRef, Ir, List, Op, Region, Type, Value, ValueRange};
+use super::{Attr, Block, EntityRef, Ir, List, Op, Region, Type, Value, ValueRange, short_list};
 use crate::define::{OpDef, Traits};
 use crate::num::{Float, Int};
 use crate::{Diagnostic, Violation};
@@ -21,6 +21,42 @@ pub enum Definition {
 pub struct Use {
     pub op: Op,
     pub index: usize,
+}
+
+struct Descendants<'a> {
+    ir: &'a Ir,
+    next: Option<Op>,
+    /// The next op to visit in each other open block, innermost last.
+    postponed: smallvec::SmallVec<[Op; 8]>,
+}
+
+impl Descendants<'_> {
+    #[inline]
+    fn enter(&mut self, op: Op) {
+        for &region in self.ir.regions(op).iter().rev() {
+            let mut block = self.ir.regions[region].last;
+            while let Some(data) = block.map(|block| &self.ir.blocks[block]) {
+                if let Some(later) = data.first.and_then(|first| self.next.replace(first)) {
+                    self.postponed.push(later);
+                }
+                block = data.previous;
+            }
+        }
+    }
+}
+
+impl Iterator for Descendants<'_> {
+    type Item = Op;
+
+    #[inline]
+    fn next(&mut self) -> Option<Op> {
+        let op = self.next.or_else(|| self.postponed.pop())?;
+        self.next = self.ir.next_op(op);
+        if !self.ir.ops[op].regions.is_empty() {
+            self.enter(op);
+        }
+        Some(op)
+    }
 }
 
 /// Ops.
@@ -84,7 +120,7 @@ impl Ir {
     }
 
     pub fn result_types(&self, op: Op) -> List<Type> {
-        self.results(op).map(|value| self.type_of(value)).collect()
+        short_list(self.results(op).map(|value| self.type_of(value)))
     }
 
     /// One slot for each attribute that the op's definition declares, in that order.
@@ -197,7 +233,7 @@ impl Ir {
     }
 
     pub fn types_of(&self, values: &[Value]) -> List<Type> {
-        values.iter().map(|&value| self.type_of(value)).collect()
+        short_list(values.iter().map(|&value| self.type_of(value)))
     }
 
     #[inline]
@@ -430,25 +466,11 @@ impl Ir {
     }
 
     /// The ops inside `op` at any depth, in text order.
+    #[inline]
     pub fn descendants(&self, op: Op) -> impl Iterator<Item = Op> {
-        // The next op to visit in each open block, innermost last.
-        let mut pending = smallvec::SmallVec::<[Op; 16]>::new();
-        let enter = |pending: &mut smallvec::SmallVec<[Op; 16]>, op: Op| {
-            let start = pending.len();
-            pending.extend(self.child_blocks(op).filter_map(|block| self.first_op(block)));
-            pending[start..].reverse();
-        };
-        enter(&mut pending, op);
-        std::iter::from_fn(move || {
-            let op = pending.pop()?;
-            if let Some(next) = self.next_op(op) {
-                pending.push(next);
-            }
-            if !self.ops[op].regions.is_empty() {
-                enter(&mut pending, op);
-            }
-            Some(op)
-        })
+        let mut walk = Descendants { ir: self, next: None, postponed: Default::default() };
+        walk.enter(op);
+        walk
     }
 
     /// Every op of the module but the root, in text order.

@@ -30,7 +30,7 @@ impl OpState {
             def,
             operands: List::new(),
             results: List::new(),
-            properties: def.attrs.iter().map(|_| None).collect(),
+            properties: List::from_elem(None, def.attrs.len()),
             other_attrs: Vec::new(),
             regions: List::new(),
             successors: Vec::new(),

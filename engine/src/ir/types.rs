@@ -123,7 +123,11 @@ impl Context {
     }
 
     pub fn tensor_type(&self, shape: &[i64], element: Type) -> Type {
-        self.intern_type(TypeData::Tensor { shape: Some(shape.into()), element, encoding: None })
+        self.intern_type(TypeData::Tensor {
+            shape: Some(Shape::from_slice(shape)),
+            element,
+            encoding: None,
+        })
     }
 
     pub fn unranked_tensor_type(&self, element: Type) -> Type {
@@ -135,7 +139,7 @@ impl Context {
     }
 
     pub fn custom_type(&self, syntax: &'static Syntax, parameters: &[Attr]) -> Type {
-        self.intern_type(TypeData::Custom(syntax, parameters.into()))
+        self.intern_type(TypeData::Custom(syntax, List::from_slice(parameters)))
     }
 
     /// The parameters of `ty`, if it is of the given dialect type.

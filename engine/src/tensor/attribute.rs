@@ -1,17 +1,17 @@
 //! Tensors as types and constants of the IR.
 
 use super::{Result, Shape, Tensor, TensorError};
-use crate::ir::{Attr, Context, List, Type};
+use crate::ir::{Attr, Context, Type, short_list};
 
 impl Context {
     /// The type of tensors of a shape that the kernels computed.
     pub fn sized_tensor_type(&self, shape: &[usize], element: Type) -> Type {
-        self.tensor_type(&shape.iter().map(|&length| length as i64).collect::<List<_>>(), element)
+        self.tensor_type(&short_list(shape.iter().map(|&length| length as i64)), element)
     }
 
     /// The shape of `ty` as the kernels take it, if all its dimensions are known.
     pub fn sizes(&self, ty: Type) -> Option<Shape> {
-        Some(self.static_shape(ty)?.iter().map(|&length| length as usize).collect())
+        Some(short_list(self.static_shape(ty)?.iter().map(|&length| length as usize)))
     }
 
     pub fn type_of_tensor(&self, tensor: &Tensor) -> Type {

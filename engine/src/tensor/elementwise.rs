@@ -349,6 +349,13 @@ impl Tensor {
     fn zip(&self, rhs: &Self, element: ScalarType, op: impl Fn(u64, u64) -> u64) -> Result<Self> {
         self.check_same_element(rhs)?;
         let shape = shape::broadcast(&self.shape, &rhs.shape)?;
+        if let [b] = rhs.bits[..] {
+            return Ok(Self {
+                element,
+                shape,
+                bits: self.bits.iter().map(|&a| op(a, b)).collect(),
+            });
+        }
         let (lhs, rhs) = (self.broadcast_to(&shape)?, rhs.broadcast_to(&shape)?);
         let bits = lhs.bits.iter().zip(&rhs.bits).map(|(&a, &b)| op(a, b)).collect();
         Ok(Self { element, shape, bits })

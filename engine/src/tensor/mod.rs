@@ -93,7 +93,7 @@ impl Tensor {
         require!(bits.len() == count, "{} elements do not fill shape {shape:?}", bits.len());
         let mask = u64::MAX >> (64 - element.width());
         bits.iter_mut().for_each(|bits| *bits &= mask);
-        Ok(Self { element, shape: shape.into(), bits })
+        Ok(Self { element, shape: Shape::from_slice(shape), bits })
     }
 
     pub fn splat(element: ScalarType, shape: &[usize], bits: u64) -> Result<Self> {
@@ -196,7 +196,7 @@ impl Tensor {
     }
 
     fn with_elements(&self, shape: &[usize], bits: Vec<u64>) -> Self {
-        Self { element: self.element, shape: shape.into(), bits }
+        Self { element: self.element, shape: Shape::from_slice(shape), bits }
     }
 
     fn check_same_element(&self, other: &Self) -> Result<()> {

@@ -20,7 +20,7 @@ impl Movement {
     fn among(input_count: usize, to: &[usize], sources: Vec<usize>) -> Result<Self> {
         require!(sources.len() == shape::element_count(to)?, "the elements do not fill {to:?}");
         require!(sources.iter().all(|&source| source < input_count), "an index is out of range");
-        Ok(Self { shape: to.into(), sources, input_count })
+        Ok(Self { shape: Shape::from_slice(to), sources, input_count })
     }
 
     /// The shape of the result.
@@ -62,6 +62,10 @@ impl Movement {
     /// Broadcasts as NumPy does, with the last axes aligned.
     pub fn broadcast_to(from: &[usize], to: &[usize]) -> Result<Self> {
         require!(from.len() <= to.len(), "cannot broadcast {from:?} to {to:?}");
+        if from.iter().all(|&length| length == 1) {
+            let sources = vec![0; shape::element_count(to)?];
+            return Ok(Self { shape: Shape::from_slice(to), sources, input_count: 1 });
+        }
         let axes: Vec<i64> = (to.len() - from.len()..to.len()).map(|axis| axis as i64).collect();
         Self::broadcast_in_dim(from, to, &axes)
     }

@@ -4,6 +4,7 @@
 use smallvec::SmallVec;
 
 use super::{MAX_ELEMENTS, Result, TensorError, require};
+use crate::ir::short_list;
 
 pub type Shape = SmallVec<[usize; 4]>;
 
@@ -52,12 +53,12 @@ pub fn distinct_axes(axes: &[i64], rank: usize) -> Result<Shape> {
 
 /// The axes in `0..rank` that are not among `axes`, in order.
 pub fn other_axes(axes: &[usize], rank: usize) -> Shape {
-    (0..rank).filter(|axis| !axes.contains(axis)).collect()
+    short_list((0..rank).filter(|axis| !axes.contains(axis)))
 }
 
 /// The entries of `values` at `axes`.
 pub fn pick(values: &[usize], axes: &[usize]) -> Shape {
-    axes.iter().map(|&axis| values[axis]).collect()
+    short_list(axes.iter().map(|&axis| values[axis]))
 }
 
 pub(super) fn check_one_per_axis(what: &str, count: usize, rank: usize) -> Result<()> {
@@ -74,7 +75,7 @@ pub fn check_reshape(from: &[usize], to: &[usize]) -> Result<()> {
 /// The shape that NumPy's broadcasting gives two operands.
 pub fn broadcast(a: &[usize], b: &[usize]) -> Result<Shape> {
     let (longer, shorter) = if a.len() >= b.len() { (a, b) } else { (b, a) };
-    let mut result = Shape::from(longer);
+    let mut result = Shape::from_slice(longer);
     for (length, &other) in result.iter_mut().rev().zip(shorter.iter().rev()) {
         if *length == 1 {
             *length = other;

@@ -58,7 +58,10 @@ pub fn constant_ints(ir: &Ir, value: Value) -> Option<Shape> {
     let width = ir.element_type(ty).int_width()?;
     let count = ir.element_count(ty).filter(|&count| count <= MOST)? as usize;
     let signed = |&word: &u64| Int::from_signed(width, word.into()).signed() as i64;
-    Some(words.iter().cycle().take(count).map(signed).collect())
+    Some(match words {
+        [splat] => Shape::from_elem(signed(splat), count),
+        _ => short_list(words.iter().map(signed)),
+    })
 }
 
 /// Whether the attribute `name` is there and `true`.

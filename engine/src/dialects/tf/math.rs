@@ -134,6 +134,9 @@ pub fn broadcast_shapes(first: &[i64], second: &[i64]) -> Option<Shape> {
 }
 
 fn verify_broadcast(ir: &Ir, op: Op) -> Verified {
+    if ir.operands(op).iter().all(|&operand| ir.type_of(operand) == ir.type_of(ir.result(op, 0))) {
+        return Ok(());
+    }
     let (mut joined, mut is_ranked) = (Shape::new(), true);
     for &operand in ir.operands(op) {
         match ir.shape(ir.type_of(operand)) {

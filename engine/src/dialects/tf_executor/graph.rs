@@ -70,10 +70,18 @@ pub fn graphs_in(ir: &Ir, scope: Op) -> Vec<Op> {
 /// The values of its own graph that `node` waits for, each with its producer; with repeats.
 pub fn edges_into(ir: &Ir, node: Op) -> impl Iterator<Item = (Value, Op)> {
     let block = ir.parent_block(node);
-    let nested = ir.descendants(node).flat_map(|inner| ir.operands(inner));
-    let used = ir.operands(node).iter().chain(nested);
-    used.filter_map(|&value| Some((value, ir.defining_op(value)?)))
-        .filter(move |&(_, producer)| ir.parent_block(producer) == block)
+    let mut edges = List::new();
+    let mut add_operands = |user| {
+        for &value in ir.operands(user) {
+            if let Some(producer) = ir.defining_op(value).filter(|&op| ir.parent_block(op) == block)
+            {
+                edges.push((value, producer));
+            }
+        }
+    };
+    add_operands(node);
+    ir.descendants(node).for_each(add_operands);
+    edges.into_iter()
 }
 
 /// The nodes that run, or are found dead, for the sake of `roots`, which are among them.

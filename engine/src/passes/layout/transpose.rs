@@ -10,7 +10,7 @@ pub struct Permutation(Shape);
 impl Permutation {
     /// `None` unless `axes` holds each of `0..axes.len()` once.
     pub fn new(axes: Shape) -> Option<Self> {
-        let mut sorted = axes.clone();
+        let mut sorted = Shape::from_slice(&axes);
         sorted.sort_unstable();
         Self(sorted).is_identity().then_some(Self(axes))
     }
@@ -28,7 +28,7 @@ impl Permutation {
     }
 
     pub fn inverse(&self) -> Self {
-        let mut axes = self.0.clone();
+        let mut axes = Shape::from_slice(&self.0);
         for (position, &axis) in self.0.iter().enumerate() {
             axes[axis as usize] = position as i64;
         }
@@ -42,7 +42,7 @@ impl Permutation {
             return list.into();
         }
         let each = list.len() / self.rank();
-        self.0.iter().flat_map(|&axis| &list[axis as usize * each..][..each]).copied().collect()
+        short_list(self.0.iter().flat_map(|&axis| &list[axis as usize * each..][..each]).copied())
     }
 
     /// The type of a transposed tensor of type `ty`.
