@@ -19,6 +19,7 @@ pub mod ir;
 pub mod num;
 pub mod pass;
 pub mod passes;
+pub mod piecewise;
 pub mod pipeline;
 mod registry;
 pub mod rewrite;

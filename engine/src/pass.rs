@@ -52,6 +52,8 @@ pub struct Pass {
     pub groups: &'static [&'static str],
     /// Whether it also reaches the registry's patterns and folders, whose group is their dialect.
     pub uses_registered_rewrites: bool,
+    /// Whether it treats each function alone: it looks at nothing outside, and keeps its name and type.
+    pub is_local: bool,
     /// The name of what the oracle may demand of it.
     pub contract: &'static str,
     pub run: fn(&mut Rewriter, Op, &PassOptions) -> PassResult,
@@ -73,6 +75,7 @@ impl Pass {
             options: &[],
             groups: &[],
             uses_registered_rewrites: false,
+            is_local: false,
             contract: Self::EXACT,
             run,
         }

@@ -25,6 +25,29 @@ pub fn verify_structure(ir: &Ir) -> Result<(), Diagnostic> {
     verify_op(ir, ir.root(), &mut Walk::default())
 }
 
+/// As [`verify`] for the ops in the root, short of their symbols. Gives the ops that use those.
+pub(crate) fn verify_contents(ir: &Ir) -> Result<Vec<Op>, Diagnostic> {
+    let mut walk = Walk { checks_dominance: true, ..Walk::default() };
+    ir.top_level_ops().try_for_each(|op| verify_op(ir, op, &mut walk))?;
+    walk.misplaced_use.map_or(Ok(walk.symbol_users), Err)
+}
+
+/// Checks that the symbols of `table` are unique, and suit their `users`.
+pub(crate) fn verify_symbol_uses(
+    ir: &Ir,
+    table: Op,
+    mut users: impl Iterator<Item = Op>,
+) -> Result<(), Diagnostic> {
+    let symbols = SymbolTable::of(ir, table);
+    if let Some(op) = symbols.duplicate() {
+        return Err(ir.error(op, "redefines a symbol"));
+    }
+    users.try_for_each(|user| {
+        let verified = ir.def(user).verify_symbols.map(|verify| verify(ir, user, &symbols));
+        verified.unwrap_or(Ok(())).map_err(|message| ir.error(user, message))
+    })
+}
+
 #[derive(Default)]
 struct Walk {
     /// The ops that wait for the symbol table around them.
@@ -54,14 +77,7 @@ fn verify_op(ir: &Ir, op: Op, walk: &mut Walk) -> Result<(), Diagnostic> {
         verify(ir, op).map_err(at_op)?;
     }
     if def.traits.contains(Traits::SYMBOL_TABLE) {
-        let symbols = SymbolTable::of(ir, op);
-        if let Some(op) = symbols.duplicate() {
-            return Err(ir.error(op, "redefines a symbol"));
-        }
-        for user in walk.symbol_users.drain(outer_users..) {
-            let verified = ir.def(user).verify_symbols.map(|verify| verify(ir, user, &symbols));
-            verified.transpose().map_err(|message| ir.error(user, message))?;
-        }
+        verify_symbol_uses(ir, op, walk.symbol_users.drain(outer_users..))?;
     }
     if def.verify_symbols.is_some() {
         walk.symbol_users.push(op);

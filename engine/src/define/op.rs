@@ -223,7 +223,8 @@ impl OpDef {
         links(links: fn(&Ir, Op) -> Vec<Link>) = Some(links);
         /// Runs once the op and all ops inside it have the declared structure.
         verify(verify: fn(&Ir, Op) -> Verified) = Some(verify);
-        /// Runs once the whole symbol table around the op has passed all other checks.
+        /// Runs once the whole symbol table around the op has passed all other checks. It may look
+        /// at the attributes and types of the op and of the symbols, but not into their regions.
         verify_symbols(verify: fn(&Ir, Op, &SymbolTable) -> Verified) = Some(verify);
         generic_form(form: GenericForm) = Some(form);
         default_dialect(name: &'static str) = Some(name);

@@ -1,9 +1,11 @@
 //! The only access that a pass has to the IR.
 
 use std::ops::{ControlFlow, Deref};
+use std::rc::Rc;
 
 use super::{Coverage, Site};
 use crate::Registry;
+use crate::analysis::SymbolTable;
 use crate::ir::*;
 use crate::pass::{Pass, PassError, PassResult};
 
@@ -39,6 +41,8 @@ pub struct Rewriter<'a> {
     observer: &'a mut dyn Observer,
     committed_revision: u64,
     steps: u64,
+    /// The parent of the function that this pass last asked about, and the symbols around it.
+    symbols: Option<(Option<Op>, Rc<SymbolTable>)>,
     pub(super) greedy_tables: super::greedy::Tables,
 }
 
@@ -70,6 +74,7 @@ impl<'a> Rewriter<'a> {
             coverage,
             observer,
             steps: 0,
+            symbols: None,
             greedy_tables: Default::default(),
         }
     }
@@ -113,6 +118,15 @@ impl<'a> Rewriter<'a> {
         transform(self)
     }
 
+    /// The symbols beside `function`, for a pass that adds and removes none. Its runs on all the
+    /// functions of a module share one table, as one for each would take quadratic time.
+    pub fn symbols_around(&mut self, function: Op) -> Rc<SymbolTable> {
+        let parent = self.parent_op(function);
+        let known = self.symbols.take().filter(|(owner, _)| *owner == parent);
+        let table = || (parent, Rc::new(SymbolTable::around(self.ir, function)));
+        self.symbols.insert(known.unwrap_or_else(table)).1.clone()
+    }
+
     /// How many steps were committed.
     pub fn steps(&self) -> u64 {
         self.steps
@@ -129,6 +143,7 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(crate) fn begin_pass(&mut self, pass: &'static Pass) {
+        self.symbols = None;
         self.observer.before_pass(self.ir, pass);
     }
 

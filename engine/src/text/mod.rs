@@ -28,7 +28,20 @@ pub fn parse_with(
     part: Range<usize>,
     options: &ParseOptions,
 ) -> Result<Ir, Diagnostic> {
-    Parser::new(registry, source, part, options)?.module()
+    let mut parser = Parser::new(registry, source, part, options)?;
+    parser.module().map(|()| parser.ir)
+}
+
+/// Reads a module of functions, and hands those to `take` in modules of a few each. Gives what is
+/// left of it; `None` for an error, or if it holds anything but functions.
+pub(crate) fn parse_in_pieces<'a>(
+    registry: &'a Registry,
+    source: &'a str,
+    part: Range<usize>,
+    options: &'a ParseOptions,
+    take: parser::TakePiece<'a>,
+) -> Option<Ir> {
+    Parser::new(registry, source, part, options).ok()?.module_in_pieces(take)
 }
 
 /// Reads one attribute into `context`. A number or `dense<...>` with no type gets `implied`.

@@ -12,6 +12,7 @@ use crate::prelude::*;
 pub(super) static PASS: Pass = Pass {
     anchor: Some(&func::FUNC),
     groups: &["coarsen", "islands"],
+    is_local: true,
     ..Pass::new("tf-executor-island-coarsening", "fuses islands that are live together", run)
 };
 

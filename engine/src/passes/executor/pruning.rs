@@ -7,6 +7,7 @@ use crate::prelude::*;
 pub(super) static PASS: Pass = Pass {
     anchor: Some(&func::FUNC),
     groups: &["prune"],
+    is_local: true,
     ..Pass::new("tf-executor-graph-pruning", "erases the nodes that the fetch does not need", run)
 };
 

@@ -23,6 +23,7 @@ pub(super) static PASS: Pass = Pass {
         FOLDS_INTO_OPS,
     ],
     groups: &["transposes"],
+    is_local: true,
     ..Pass::new(
         "tf-move-transposes",
         "moves transposes towards the beginning or the end, and cancels inverse pairs",

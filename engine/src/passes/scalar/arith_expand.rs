@@ -7,6 +7,7 @@ use crate::prelude::*;
 
 pub(super) static PASS: Pass = Pass {
     groups: &["arith-expand"],
+    is_local: true,
     ..Pass::new("arith-expand", "expands rounding divisions, minima and maxima", run)
 };
 

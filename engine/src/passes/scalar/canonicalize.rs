@@ -11,6 +11,7 @@ pub(super) static PASS: Pass = Pass {
     }],
     groups: &["dce", "greedy", "splice"],
     uses_registered_rewrites: true,
+    is_local: true,
     ..Pass::new("canonicalize", "folds constants, simplifies ops and erases dead code", run)
 };
 

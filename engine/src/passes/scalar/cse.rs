@@ -11,6 +11,7 @@ use crate::rewrite::erase_if_dead;
 
 pub(super) static PASS: Pass = Pass {
     groups: &["cse", "dce"],
+    is_local: true,
     ..Pass::new("cse", "merges ops that compute the same, and erases dead ones", run)
 };
 

@@ -6,6 +6,7 @@ use crate::prelude::*;
 
 pub(super) static PASS: Pass = Pass {
     groups: &["licm", "speculate"],
+    is_local: true,
     ..Pass::new("loop-invariant-code-motion", "hoists invariant ops out of scf loops", run)
 };
 

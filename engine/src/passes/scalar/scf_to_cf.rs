@@ -11,6 +11,7 @@ use crate::rewrite::Site;
 
 pub(super) static PASS: Pass = Pass {
     groups: &["scf-to-cf", "splice"],
+    is_local: true,
     ..Pass::new("convert-scf-to-cf", "lowers scf ops to branches", run)
 };
 

@@ -5,6 +5,7 @@ use crate::rewrite::TopologicalOrder;
 
 pub(super) static PASS: Pass = Pass {
     groups: &["topological-sort"],
+    is_local: true,
     ..Pass::new("topological-sort", "sorts the nodes of graph regions", run)
 };
 

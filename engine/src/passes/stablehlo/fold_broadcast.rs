@@ -8,6 +8,7 @@ use crate::rewrite::Greedy;
 pub(super) static PASS: Pass = Pass {
     anchor: Some(&func::FUNC),
     groups: &["fold-broadcast", "dce"],
+    is_local: true,
     ..Pass::new(
         "constant-fold-broadcast-pass",
         "folds the product of a constant and a broadcast constant",

@@ -8,6 +8,7 @@ use crate::rewrite::Greedy;
 pub(super) static PASS: Pass = Pass {
     anchor: Some(&func::FUNC),
     groups: &["mhlo-optimize", "dce"],
+    is_local: true,
     ..Pass::new(
         "mhlo-optimize",
         "fuses concatenated slices, and moves reshapes above broadcasts",

@@ -1,7 +1,5 @@
 //! Lowers `tf.If` and `tf.While` to blocks, branches and calls.
 
-use rustc_hash::FxHashSet;
-
 use super::{call, conform, inputs_of, plain_callees, to_bool};
 use crate::dialects::{cf, func, tensor, tf};
 use crate::prelude::*;
@@ -28,7 +26,7 @@ fn run(rewriter: &mut Rewriter, function: Op, _: &PassOptions) -> PassResult {
             .is_some()
     };
     let ops: Vec<Op> = rewriter.descendants(function).filter(is_lowered).collect();
-    let symbols = symbols_for(rewriter, function, &ops);
+    let symbols = rewriter.symbols_around(function);
     // From the bottom up, so that no op is moved to a new block twice.
     for &op in ops.iter().rev() {
         let Some(&[first, second]) = plain_callees(rewriter, op, &symbols).as_deref() else {
@@ -46,23 +44,6 @@ fn run(rewriter: &mut Rewriter, function: Op, _: &PassOptions) -> PassResult {
         }
     }
     Ok(())
-}
-
-/// A table with the callees of `ops`. They are usually near `function`, so the search goes outwards
-/// from there: a whole table for each function would take quadratic time.
-fn symbols_for(ir: &Ir, function: Op, ops: &[Op]) -> SymbolTable {
-    let mut missing: FxHashSet<Attr> =
-        ops.iter().flat_map(|&op| tf::callee_names(ir, op)).collect();
-    let (mut symbols, mut ends) = (SymbolTable::default(), [Some(function), ir.next_op(function)]);
-    while !missing.is_empty() && ends != [None, None] {
-        for op in ends.into_iter().flatten() {
-            if ir.symbol_name(op).is_some_and(|name| missing.remove(&name)) {
-                symbols.insert(ir, op);
-            }
-        }
-        ends = [ends[0].and_then(|op| ir.previous_op(op)), ends[1].and_then(|op| ir.next_op(op))];
-    }
-    symbols
 }
 
 /// Ends the block of `op` just above it. Gives that block, and the one that now starts with `op`.

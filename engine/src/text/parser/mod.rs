@@ -8,6 +8,7 @@ mod dense;
 mod names;
 mod number;
 mod operation;
+mod pieces;
 mod scan;
 mod types;
 
@@ -16,8 +17,9 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 pub use names::{Argument, Name};
+pub(super) use pieces::TakePiece;
 
-use crate::ir::{Context, Ir, Op};
+use crate::ir::{Context, Ir, Op, Type};
 use crate::{Diagnostic, Registry, Violation};
 
 /// How deep regions, types, attributes and affine expressions may nest, all counted together.
@@ -55,6 +57,12 @@ pub struct Parser<'a> {
     short_names: FxHashMap<(&'static str, &'a str), operation::Resolved>,
     /// Where each `loc(...)` starts. They are read last, as their aliases are defined last.
     pending_locations: Vec<(Op, usize)>,
+    /// Tensor types by their text, as programs repeat a few of them on every line.
+    plain_tensors: FxHashMap<&'a [u8], Type>,
+    /// Where top-level functions go, if not into `ir`.
+    pieces: Option<pieces::Pieces<'a>>,
+    /// Whether one of those was in no `module`.
+    has_loose_functions: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -79,6 +87,9 @@ impl<'a> Parser<'a> {
             default_dialect: "builtin",
             short_names: FxHashMap::default(),
             pending_locations: Vec::new(),
+            plain_tensors: FxHashMap::default(),
+            pieces: None,
+            has_loose_functions: false,
         };
         if part.end > MAX_SOURCE_BYTES {
             return Err(parser.error_at(0, "the file is larger than the limit of 2 GiB"));

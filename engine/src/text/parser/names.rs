@@ -1,5 +1,6 @@
 //! The names of values and blocks, and their scopes.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
@@ -28,7 +29,12 @@ impl Name {
 /// An argument of an entry block that the op's own syntax names.
 pub type Argument = (Name, Type);
 
-type Key<'a> = std::borrow::Cow<'a, str>;
+/// A short name as its own bytes, which compare without a look at the text. A longer one is a number
+/// with bytes above it that no name has.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key([u8; KEY_BYTES]);
+
+const KEY_BYTES: usize = 16;
 
 /// A use of a value that is not defined yet.
 struct Forward {
@@ -38,26 +44,48 @@ struct Forward {
 
 /// The values of an op that is isolated from above.
 #[derive(Default)]
-struct ValueScope<'a> {
+struct ValueScope {
     /// The first value and the number of values under each name.
-    defined: FxHashMap<Key<'a>, (Value, u32)>,
-    forward: FxHashMap<Key<'a>, FxHashMap<u32, Forward>>,
+    defined: FxHashMap<Key, (Value, u32)>,
+    forward: FxHashMap<Key, FxHashMap<u32, Forward>>,
     /// The names in `defined`, in order, so that a region can forget its own.
-    history: Vec<Name>,
+    history: Vec<Key>,
 }
 
 #[derive(Default)]
 pub(super) struct Names<'a> {
-    values: ValueScope<'a>,
-    /// An emptied scope, kept for its capacity.
-    spare: ValueScope<'a>,
+    values: ValueScope,
+    /// Emptied scopes, kept for their capacity.
+    spare: Vec<ValueScope>,
+    long_names: FxHashMap<Cow<'a, str>, Key>,
     /// The blocks of the current region, each with the offset of its first mention.
     blocks: FxHashMap<&'a str, (Block, usize)>,
 }
 
 impl<'a> Parser<'a> {
     #[inline]
-    fn key(&self, name: Name) -> Key<'a> {
+    fn key(&mut self, name: Name) -> Key {
+        let length = (name.end - name.start) as usize;
+        match self.text.as_bytes()[name.start as usize..].first_chunk() {
+            Some(&bytes) if length <= KEY_BYTES && name.suffix.is_empty() => {
+                let mask = u128::MAX >> (8 * (KEY_BYTES - length));
+                Key((u128::from_le_bytes(bytes) & mask).to_le_bytes())
+            }
+            _ => self.key_of_spelling(self.spelling(name)),
+        }
+    }
+
+    fn key_of_spelling(&mut self, spelling: Cow<'a, str>) -> Key {
+        let mut key = Key([0; KEY_BYTES]);
+        if let Some(start) = key.0.get_mut(..spelling.len()) {
+            start.copy_from_slice(spelling.as_bytes());
+            return key;
+        }
+        let fresh = Key((!(self.names.long_names.len() as u128)).to_le_bytes());
+        *self.names.long_names.entry(spelling).or_insert(fresh)
+    }
+
+    fn spelling(&self, name: Name) -> Cow<'a, str> {
         let written = &self.text[name.start as usize..name.end as usize];
         if name.suffix.is_empty() {
             written.into()
@@ -112,7 +140,7 @@ impl<'a> Parser<'a> {
     #[inline]
     pub fn resolve(&mut self, name: Name, ty: Type) -> ParseResult<Value> {
         let key = self.key(name);
-        let value = match self.names.values.defined.get(&*key) {
+        let value = match self.names.values.defined.get(&key) {
             Some(&(first, count)) => self.nth_value(name, first, count)?,
             None => {
                 let pending = self.names.values.forward.entry(key).or_default().entry(name.result);
@@ -160,7 +188,7 @@ impl<'a> Parser<'a> {
     #[inline]
     fn nth_value(&self, name: Name, first: Value, count: u32) -> ParseResult<Value> {
         if name.result >= count {
-            let message = format!("{} has only {count} results", self.key(name));
+            let message = format!("{} has only {count} results", self.spelling(name));
             return Err(self.error_at(name.start as usize, message));
         }
         Ok(Value::new(first.index() + name.result as usize))
@@ -174,7 +202,7 @@ impl<'a> Parser<'a> {
         let (actual, used_as) =
             (self.ir.show_type(self.ir.type_of(value)), self.ir.show_type(used_as));
         let message =
-            format!("{} has the type '{actual}', but is used as '{used_as}'", self.key(name));
+            format!("{} has the type '{actual}', but is used as '{used_as}'", self.spelling(name));
         Err(self.error_at(name.start as usize, message))
     }
 
@@ -190,12 +218,13 @@ impl<'a> Parser<'a> {
             }
         }
         let Entry::Vacant(entry) = self.names.values.defined.entry(key) else {
-            return Err(
-                self.error_at(name.start as usize, format!("{} is defined twice", self.key(name)))
-            );
+            return Err(self.error_at(
+                name.start as usize,
+                format!("{} is defined twice", self.spelling(name)),
+            ));
         };
         entry.insert((first, count));
-        self.names.values.history.push(name);
+        self.names.values.history.push(key);
         Ok(())
     }
 
@@ -228,7 +257,7 @@ impl<'a> Parser<'a> {
         let names = &mut self.names;
         let outer_blocks = std::mem::take(&mut names.blocks);
         let outer_values = is_isolated
-            .then(|| std::mem::replace(&mut names.values, std::mem::take(&mut names.spare)));
+            .then(|| std::mem::replace(&mut names.values, names.spare.pop().unwrap_or_default()));
         let outer_count = names.values.history.len();
         let result = read(self)?;
 
@@ -240,25 +269,24 @@ impl<'a> Parser<'a> {
             );
         }
         let Some(outer_values) = outer_values else {
-            for index in outer_count..self.names.values.history.len() {
-                let key = self.key(self.names.values.history[index]);
-                self.names.values.defined.remove(&key);
-            }
-            self.names.values.history.truncate(outer_count);
+            let ValueScope { defined, history, .. } = &mut self.names.values;
+            history.drain(outer_count..).for_each(|key| _ = defined.remove(&key));
             return Ok(result);
         };
         let mut scope = std::mem::replace(&mut self.names.values, outer_values);
         let undefined =
             scope.forward.values().flat_map(FxHashMap::values).map(|forward| forward.name);
         if let Some(name) = undefined.min_by_key(|name| name.start) {
-            return Err(self
-                .error_at(name.start as usize, format!("{} is not defined here", self.key(name))));
+            return Err(self.error_at(
+                name.start as usize,
+                format!("{} is not defined here", self.spelling(name)),
+            ));
         }
         // Clearing costs as much as the capacity, which one huge function must not impose on the rest.
         if scope.defined.capacity() < 1 << 10 {
             scope.defined.clear();
             scope.history.clear();
-            self.names.spare = scope;
+            self.names.spare.push(scope);
         }
         Ok(result)
     }

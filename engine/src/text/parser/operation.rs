@@ -4,13 +4,13 @@ use super::{Argument, Name, ParseResult, Parser};
 use crate::define::{AttrKind, OpDef, RegionSpec, Traits};
 use crate::dialects::builtin;
 use crate::did_you_mean;
-use crate::ir::{Attr, AttrData, Block, Ir, List, Op, OpState, Position, Region, Type};
+use crate::ir::{Attr, AttrData, Block, List, Op, OpState, Position, Region, Type};
 
 /// An op's definition, and its name if that is not the definition's.
 pub(super) type Resolved = (&'static OpDef, Option<Attr>);
 
 impl Parser<'_> {
-    pub(crate) fn module(mut self) -> ParseResult<Ir> {
+    pub(crate) fn module(&mut self) -> ParseResult<()> {
         let body = self.ir.body(self.ir.root(), 0);
         self.in_scope(true, |parser| {
             while !parser.at_end() {
@@ -33,7 +33,7 @@ impl Parser<'_> {
         if let Some(module) = only.filter(|&op| self.ir.is(op, &builtin::MODULE) && has_body(op)) {
             self.ir.set_root(module);
         }
-        Ok(self.ir)
+        Ok(())
     }
 
     fn file_metadata(&mut self) -> ParseResult<()> {
@@ -47,6 +47,9 @@ impl Parser<'_> {
 
     /// Reads one op, with the names of its results, and appends it to `block`.
     fn operation(&mut self, block: Block) -> ParseResult<()> {
+        if self.pieces.is_some() && self.divert_function()? {
+            return Ok(());
+        }
         let start = self.position;
         let mut names = List::new();
         if self.peek("%") {

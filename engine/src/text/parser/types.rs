@@ -47,6 +47,9 @@ impl Parser<'_> {
 
     #[inline]
     pub fn ty(&mut self) -> ParseResult<Type> {
+        if self.text.as_bytes()[self.position..].starts_with(b"tensor<") {
+            return self.nested(Self::remembered_tensor_type);
+        }
         let word = self.peek_word();
         match scalar_type(word) {
             Some(ty) => {
@@ -55,6 +58,21 @@ impl Parser<'_> {
             }
             None => self.nested(|parser| parser.compound_type(word)),
         }
+    }
+
+    fn remembered_tensor_type(&mut self) -> ParseResult<Type> {
+        let rest = self.rest().as_bytes();
+        let length = memchr::memchr(b'>', &rest[..rest.len().min(64)]).unwrap_or(0);
+        if let Some(&ty) = self.plain_tensors.get(&rest[..length]) {
+            self.advance(length + 1);
+            return Ok(ty);
+        }
+        let ty = self.compound_type("tensor")?;
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"?*".contains(byte);
+        if rest.get("tensor<".len()..length).is_some_and(|inner| inner.iter().all(is_plain)) {
+            self.plain_tensors.insert(&rest[..length], ty);
+        }
+        Ok(ty)
     }
 
     fn compound_type(&mut self, word: &str) -> ParseResult<Type> {

@@ -101,6 +101,10 @@ impl Printer<'_> {
     /// A string literal.
     pub fn string(&mut self, bytes: &[u8]) -> &mut Self {
         self.out.push('"');
+        let is_plain = |&byte: &u8| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\';
+        if let Some(plain) = str::from_utf8(bytes).ok().filter(|_| bytes.iter().all(is_plain)) {
+            return self.text(plain).text("\"");
+        }
         for &byte in bytes {
             match byte {
                 b'\\' => self.out.push_str("\\\\"),

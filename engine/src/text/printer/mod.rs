@@ -8,6 +8,7 @@ use std::fmt::{self, Write as _};
 use std::io;
 
 pub use operation::RegionStyle;
+use rustc_hash::FxHashMap;
 
 use crate::ir::{Attr, Block, Context, Ir, Op, SecondaryMap, Type, Value};
 
@@ -45,6 +46,10 @@ pub struct Printer<'a> {
     derived_names: Vec<(Value, &'static str)>,
     block_names: SecondaryMap<Block, u32>,
     next_names: operation::Counters,
+    /// Text that follows the ops of the root.
+    root_contents: &'a [String],
+    /// The text of the tensor types printed so far.
+    tensor_texts: FxHashMap<Type, Box<str>>,
 }
 
 impl<'a> Printer<'a> {
@@ -62,6 +67,8 @@ impl<'a> Printer<'a> {
             derived_names: Vec::new(),
             block_names: SecondaryMap::new(),
             next_names: operation::Counters::default(),
+            root_contents: &[],
+            tensor_texts: FxHashMap::default(),
         }
     }
 
@@ -148,8 +155,27 @@ impl Ir {
     }
 
     pub fn write_to(&self, sink: &mut dyn io::Write, options: PrintOptions) -> io::Result<()> {
+        self.write_around(&[], sink, options)
+    }
+
+    /// The lines of the functions in the root, for [`Self::write_around`].
+    pub(crate) fn print_contents(&self, options: PrintOptions) -> String {
+        let mut printer = Printer { indent: 1, ..Printer::new(self, Some(self), options) };
+        self.top_level_ops().for_each(|op| printer.newline().operation(op));
+        printer.out.shrink_to_fit();
+        printer.out
+    }
+
+    /// Writes the module with more `contents` in its root.
+    pub(crate) fn write_around(
+        &self,
+        contents: &[String],
+        sink: &mut dyn io::Write,
+        options: PrintOptions,
+    ) -> io::Result<()> {
         let mut printer = Printer::new(self, Some(self), options);
         printer.sink = Some(sink);
+        printer.root_contents = contents;
         printer.whole_module();
         printer.flush();
         printer.sink_status

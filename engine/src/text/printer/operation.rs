@@ -228,7 +228,8 @@ impl Printer<'_> {
         self.text("{");
         for (position, block) in ir.blocks(region).enumerate() {
             let arguments = ir.arguments(block);
-            let is_empty = ir.first_op(block).is_none();
+            let printed = std::mem::take(&mut self.root_contents);
+            let is_empty = ir.first_op(block).is_none() && printed.iter().all(String::is_empty);
             if position > 0
                 || !style.hide_arguments && !arguments.is_empty()
                 || label_empty_entry && is_empty
@@ -248,6 +249,7 @@ impl Printer<'_> {
             for op in ir.ops(block).filter(|&op| !(style.hide_empty_terminator && is_implied(op))) {
                 self.newline().operation(op);
             }
+            printed.iter().for_each(|text| self.text(text).flush());
             self.indent -= 1;
         }
         self.default_dialect = outer_dialect;

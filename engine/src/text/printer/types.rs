@@ -13,6 +13,11 @@ impl Printer<'_> {
         };
         match data {
             TypeData::Tensor { shape, element, encoding } => {
+                if let Some(text) = self.tensor_texts.get(&ty) {
+                    self.out.push_str(text);
+                    return self;
+                }
+                let start = self.out.len();
                 match shape {
                     Some(shape) => self.text("tensor<").dimensions(shape),
                     None => self.text("tensor<*x"),
@@ -21,7 +26,12 @@ impl Printer<'_> {
                 if let Some(encoding) = encoding {
                     self.text(", ").attr(*encoding);
                 }
-                self.text(">")
+                self.text(">");
+                // The text of a nested type would be kept once for each level.
+                if element.as_scalar().is_some() && encoding.is_none() {
+                    self.tensor_texts.insert(ty, self.out[start..].into());
+                }
+                self
             }
             TypeData::Vector { shape, element } => {
                 self.text("vector<").dimensions(shape).ty(*element).text(">")

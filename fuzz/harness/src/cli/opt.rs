@@ -9,6 +9,7 @@ use clap::CommandFactory;
 use passfuzz_engine::Diagnostic;
 use passfuzz_engine::ir::Ir;
 use passfuzz_engine::pass::{Pass, PassError};
+use passfuzz_engine::piecewise::{Piecewise, Printed};
 use passfuzz_engine::pipeline::Pipeline;
 use passfuzz_engine::rewrite::{Coverage, Observer, Rewriter};
 use passfuzz_engine::text::{ParseOptions, PrintOptions, SPLIT_MARKER};
@@ -51,7 +52,7 @@ pub(super) struct Opt {
     /// Print the module to stderr after each pass
     #[arg(long)]
     mlir_print_ir_after_all: bool,
-    /// Accepted as mlir-opt does; passes always run on one thread
+    /// Use one thread. The output is the same
     #[arg(long)]
     mlir_disable_threading: bool,
     /// Switch off one legality check (see `list guards`)
@@ -89,6 +90,15 @@ pub(super) fn take_pass_flags(arguments: Vec<OsString>) -> (Vec<OsString>, Vec<S
         }
     }
     (kept, passes)
+}
+
+/// A smaller text is done before threads would pay.
+const LEAST_BYTES_FOR_PIECES: usize = 1 << 17;
+
+/// A module after the passes.
+enum Transformed {
+    Whole(Ir),
+    Printed(Printed),
 }
 
 /// Verifies after each pass that changed something.
@@ -136,11 +146,6 @@ impl Opt {
         let coverage =
             Coverage::new(self.disable_guard.as_ref().map(|name| toolkit.guard(name)).transpose()?);
         let source = Source::read(&self.file)?;
-        let options = PrintOptions {
-            generic: self.mlir_print_op_generic,
-            locations: self.mlir_print_debuginfo,
-            ..Default::default()
-        };
         let parts = source.parts(self.split_input_file);
         let mut status = Status::Clean;
         let modules = parts.into_iter().map(|part| {
@@ -149,12 +154,17 @@ impl Opt {
                 .inspect_err(|_| status = Status::Finding)
                 .ok()
         });
-        let write = |out: &mut dyn Write, modules: &mut dyn Iterator<Item = Option<Ir>>| {
+        let write = |out: &mut dyn Write,
+                     modules: &mut dyn Iterator<Item = Option<Transformed>>| {
             for (index, module) in modules.enumerate() {
                 if index > 0 {
                     writeln!(out, "\n{SPLIT_MARKER}")?;
                 }
-                module.map(|ir| ir.write_to(out, options)).transpose()?;
+                match module {
+                    Some(Transformed::Whole(ir)) => ir.write_to(out, self.print_options())?,
+                    Some(Transformed::Printed(printed)) => printed.write_to(out)?,
+                    None => {}
+                }
             }
             out.flush()
         };
@@ -169,6 +179,14 @@ impl Opt {
         Ok(status)
     }
 
+    fn print_options(&self) -> PrintOptions {
+        PrintOptions {
+            generic: self.mlir_print_op_generic,
+            locations: self.mlir_print_debuginfo,
+            ..Default::default()
+        }
+    }
+
     fn transform(
         &self,
         toolkit: &Toolkit,
@@ -176,12 +194,26 @@ impl Opt {
         part: Range<usize>,
         pipeline: &Pipeline,
         coverage: &Coverage,
-    ) -> Result<Ir> {
+    ) -> Result<Transformed> {
         let options = ParseOptions {
             context: None,
             reject_unknown_dialects: !self.allow_unregistered_dialect,
             keep_locations: self.mlir_print_debuginfo,
         };
+        let is_watched = self.mlir_print_ir_after_all || coverage.disabled.is_some();
+        if part.len() >= LEAST_BYTES_FOR_PIECES && !is_watched {
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            let piecewise = Piecewise {
+                registry: &toolkit.registry,
+                pipeline,
+                parse: &options,
+                print: self.print_options(),
+                threads: if self.mlir_disable_threading { 1 } else { cores },
+            };
+            if let Some(printed) = piecewise.run(&source.text, part.clone()) {
+                return Ok(Transformed::Printed(printed));
+            }
+        }
         let mut ir = source.load_part(&toolkit.registry, part, &options)?;
         let mut between = Between {
             source,
@@ -194,7 +226,7 @@ impl Opt {
             between.error,
         ) {
             (Err(PassError::Refused(error)), _) | (_, Some(error)) => Err(source.error(&error)),
-            _ => Ok(ir),
+            _ => Ok(Transformed::Whole(ir)),
         }
     }
 }

@@ -11,6 +11,7 @@ mod executor;
 mod foreign;
 mod limits;
 mod manual;
+mod pieces;
 mod properties;
 mod quant;
 mod reduction;
