@@ -37,7 +37,7 @@ impl Freedom {
         let set = set.with(nominal);
         if set.low == f64::NEG_INFINITY && set.high == f64::INFINITY {
             Self::Undecided
-        } else if !set.has_numbers() || (!set.nan && set.low.to_bits() == set.high.to_bits()) {
+        } else if !set.has_numbers() || set.is_point() {
             Self::Exact
         } else {
             Self::Within(set)
@@ -160,19 +160,29 @@ impl FloatSet {
     }
 
     /// The ends of its negative and its positive part, and NaN if it has that.
+    #[inline]
     pub fn corners(self) -> SmallVec<[f64; 5]> {
         let mut corners = SmallVec::new();
-        if self.has_numbers() {
-            corners.push(self.low);
-            if self.low.is_sign_negative() && self.high.is_sign_positive() {
-                corners.extend([-0.0, 0.0]);
-            }
-            if self.low.to_bits() != self.high.to_bits() {
-                corners.push(self.high);
+        self.for_each_corner(|corner| corners.push(corner));
+        corners
+    }
+
+    #[inline(always)]
+    fn for_each_corner(self, mut visit: impl FnMut(f64)) {
+        let spans_zero = self.low.is_sign_negative() && self.high.is_sign_positive();
+        let has_numbers = self.has_numbers();
+        let corners = [
+            (has_numbers, self.low),
+            (spans_zero && self.low != 0.0, -0.0),
+            (spans_zero && self.high != 0.0, 0.0),
+            (has_numbers && self.low.to_bits() != self.high.to_bits(), self.high),
+            (self.nan, f64::NAN),
+        ];
+        for (is_there, corner) in corners {
+            if is_there {
+                visit(corner);
             }
         }
-        corners.extend(self.nan.then_some(f64::NAN));
-        corners
     }
 
     /// Whether it holds nothing but its corners.
@@ -180,15 +190,29 @@ impl FloatSet {
         self.low >= self.high
     }
 
+    #[inline]
+    fn is_point(self) -> bool {
+        self.low.to_bits() == self.high.to_bits() && !self.nan
+    }
+
     /// The image under a function that is monotonic on each side of zero.
+    #[inline]
     pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
-        self.corners().into_iter().map(function).fold(Self::EMPTY, Self::with)
+        if self.is_point() {
+            return Self::only(function(self.low));
+        }
+        let mut image = Self::EMPTY;
+        self.for_each_corner(|corner| image = image.with(function(corner)));
+        image
     }
 
     fn map_pairs(self, other: Self, kind: FloatKind, op: Binary) -> Self {
         let float = |value| Float::from_f64(kind, value);
-        let row = |x| other.map(|y| op.on_floats(float(x), float(y)).to_f64());
-        self.corners().into_iter().map(row).fold(Self::EMPTY, Self::union)
+        let row = |x| other.map(|y| op.on_floats(x, float(y)).to_f64());
+        if self.is_point() {
+            return row(float(self.low));
+        }
+        self.corners().into_iter().map(float).map(row).fold(Self::EMPTY, Self::union)
     }
 
     pub fn unary(self, op: Unary, kind: FloatKind, tracking: Tracking) -> Self {

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use passfuzz_engine::analysis::SymbolTable;
 use passfuzz_engine::define::Traits;
-use passfuzz_engine::ir::{Attr, Block, EntityRef, Ir, List, Op, Region, Type, Value};
+use passfuzz_engine::ir::{Attr, Block, EntityRef, Ir, List, Op, Region, Type, Value, short_list};
 use passfuzz_engine::num::{Float, Int, ScalarType};
 use passfuzz_engine::tensor::MAX_ELEMENTS;
 use rustc_hash::FxBuildHasher;
@@ -55,6 +55,15 @@ pub struct State {
     depth: u32,
     symbol_tables: Vec<(Op, SymbolTable)>,
     extensions: Vec<Box<dyn Any>>,
+    preparations: Vec<Box<dyn Any>>,
+}
+
+fn find_or_add<T: Any + Default>(items: &mut Vec<Box<dyn Any>>) -> &mut T {
+    let index = items.iter().position(|item| item.is::<T>()).unwrap_or_else(|| {
+        items.push(Box::new(T::default()));
+        items.len() - 1
+    });
+    items[index].downcast_mut().expect("it was found by its type")
 }
 
 impl State {
@@ -71,6 +80,7 @@ impl State {
     /// Must be called before running another module, or one whose symbols have changed.
     pub fn forget_symbols(&mut self) {
         self.symbol_tables.clear();
+        self.preparations.clear();
     }
 
     /// What `value` held when it was last computed.
@@ -108,7 +118,7 @@ impl<'a> Machine<'a> {
 
     #[inline]
     pub fn get_all(&self, values: &[Value]) -> List<Val> {
-        values.iter().map(|&value| self.get(value).clone()).collect()
+        short_list(values.iter().map(|&value| self.get(value).clone()))
     }
 
     #[inline]
@@ -190,13 +200,12 @@ impl<'a> Machine<'a> {
 
     /// A dialect's own state in this run, such as its variables.
     pub fn extension<T: Any + Default>(&mut self) -> &mut T {
-        let extensions = &mut self.state.extensions;
-        let index =
-            extensions.iter().position(|extension| extension.is::<T>()).unwrap_or_else(|| {
-                extensions.push(Box::new(T::default()));
-                extensions.len() - 1
-            });
-        extensions[index].downcast_mut().expect("it was found by its type")
+        find_or_add(&mut self.state.extensions)
+    }
+
+    /// What a dialect works out about the module, and keeps for its other runs.
+    pub fn preparation<T: Any + Default>(&mut self) -> &mut T {
+        find_or_add(&mut self.state.preparations)
     }
 }
 

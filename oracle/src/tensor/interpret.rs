@@ -53,9 +53,11 @@ impl TensorValue {
         let fits_shape = |shape: &[i64]| {
             shape.len() == self.shape().len() && shape.iter().zip(self.shape()).all(fits_size)
         };
-        context.is_tensor(ty)
-            && context.element_type(ty).as_scalar().is_none_or(|element| element == self.element())
-            && context.shape(ty).is_none_or(fits_shape)
+        let Some(TypeData::Tensor { shape, element, .. }) = context.type_data(ty) else {
+            return false;
+        };
+        element.as_scalar().is_none_or(|element| element == self.element())
+            && shape.as_deref().is_none_or(fits_shape)
     }
 }
 
@@ -130,7 +132,11 @@ impl Machine<'_> {
     }
 
     pub fn tensors(&self, op: Op, values: &[Value]) -> Step<List<Rc<TensorValue>>> {
-        values.iter().map(|&value| self.tensor_in(op, value)).collect()
+        let mut tensors = List::new();
+        for &value in values {
+            tensors.push(self.tensor_in(op, value)?);
+        }
+        Ok(tensors)
     }
 
     /// The tensor that `value` holds, on behalf of `op`.

@@ -57,15 +57,13 @@ impl TensorValue {
 
     /// `freedom` is asked about each row-major position.
     pub fn with_freedom(nominal: Tensor, freedom: impl FnMut(usize) -> Freedom) -> Self {
-        let freedom = (0..nominal.len()).map(freedom).collect();
-        Self::from_parts(nominal, freedom)
+        Self { freedom: unless_exact(nominal.len(), freedom), nominal }
     }
 
     /// A float tensor whose elements may be anything in `values(position)`.
     pub fn within(nominal: Tensor, mut values: impl FnMut(usize) -> FloatSet) -> Self {
         let around = |at| Freedom::around(nominal.number(at), values(at));
-        let freedom = (0..nominal.len()).map(around).collect();
-        Self::from_parts(nominal, freedom)
+        Self { freedom: unless_exact(nominal.len(), around), nominal }
     }
 
     fn from_parts(nominal: Tensor, freedom: Vec<Freedom>) -> Self {
@@ -209,6 +207,20 @@ impl TensorValue {
     fn is_exact_at(&self, position: usize) -> bool {
         matches!(self.freedom(position), Freedom::Exact)
     }
+}
+
+/// The freedom at each position, or nothing if all are exact.
+#[inline]
+fn unless_exact(count: usize, mut freedom: impl FnMut(usize) -> Freedom) -> Vec<Freedom> {
+    let mut all = Vec::new();
+    for at in 0..count {
+        let own = freedom(at);
+        if !matches!(own, Freedom::Exact) {
+            all.resize(count, Freedom::Exact);
+            all[at] = own;
+        }
+    }
+    all
 }
 
 fn exact_if(is_exact: bool) -> Freedom {

@@ -90,14 +90,14 @@ fn allow_sources(
     (stored, uniform): (&TensorValue, &Uniform),
     floats: Result<TensorValue>,
 ) -> Result<TensorValue> {
-    let (mut floats, scales) = (floats?, casts::scales(uniform, stored.shape())?);
+    let (mut floats, parameters) = (floats?, casts::by_position(uniform, stored.shape())?);
     let rounded = floats.clone();
     let sources = machine.extension::<Sources>().0.iter();
     for (_, _, source) in
         sources.filter(|(ty, gave, _)| ty == uniform && gave.nominal() == stored.nominal())
     {
         floats = TensorValue::within(rounded.nominal().clone(), |at| {
-            let (half, middle) = (scales.nominal().number(at) / 2.0, rounded.values(at));
+            let (half, middle) = (parameters(at).scale / 2.0, rounded.values(at));
             let near = middle.with(middle.low - half).with(middle.high + half);
             let whole = stored.nominal().number(at) as i64;
             let is_at_limit = [uniform.limits.start(), uniform.limits.end()].contains(&&whole);

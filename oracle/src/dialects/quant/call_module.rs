@@ -14,7 +14,7 @@ use crate::prelude::*;
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::builtin);
 
-/// The modules that a run has read, so that a loop reads each once.
+/// The modules that were read, so that loops and later runs read each once.
 #[derive(Default)]
 struct Payloads(FxHashMap<Op, Rc<Result<Payload, String>>>);
 
@@ -35,7 +35,7 @@ fn run(node: &mut Node) -> Computed<()> {
         let results = node.machine.call(op, entry, arguments)?;
         return node.forward(results);
     }
-    let read = node.machine.extension::<Payloads>().0.entry(op);
+    let read = node.machine.preparation::<Payloads>().0.entry(op);
     let payload = read.or_insert_with(|| Rc::new(read_self_contained(ir, op))).clone();
     match &*payload {
         Ok(payload) => {

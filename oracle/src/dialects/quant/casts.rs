@@ -43,29 +43,31 @@ pub(super) fn register(semantics: &mut Semantics) {
     });
 }
 
-/// One number for each set of parameters, shaped to broadcast against a tensor of this shape.
-fn by_axis(
+/// The parameters for each row-major position in a tensor of this shape.
+pub(super) fn by_position(
     uniform: &Uniform,
     shape: &[usize],
-    element: ScalarType,
-    number: fn(&Parameters) -> f64,
-) -> Result<TensorValue> {
-    let mut aligned = vec![1; shape.len()];
-    if let Some(axis) = uniform.axis {
-        let count = uniform.parameters.len();
-        if shape.get(axis) != Some(&count) {
+) -> Result<impl Fn(usize) -> Parameters> {
+    let count = uniform.parameters.len();
+    let stride = match uniform.axis {
+        Some(axis) if shape.get(axis) == Some(&count) => Some(shape[axis + 1..].iter().product()),
+        Some(axis) => {
             return Err(TensorError::Invalid(format!("dimension {axis} must have size {count}")));
         }
-        aligned[axis] = count;
-    }
-    let numbers: Vec<f64> = uniform.parameters.iter().map(number).collect();
-    Ok(Tensor::from_floats(element, &aligned, &numbers)?.into())
+        None => None,
+    };
+    Ok(move |at| uniform.parameters[stride.map_or(0, |stride: usize| at / stride % count)])
 }
 
-/// The scale of each element of a tensor of this shape, in `f64`.
-pub(super) fn scales(uniform: &Uniform, shape: &[usize]) -> Result<TensorValue> {
-    let scales = by_axis(uniform, shape, ScalarType::Float(FloatKind::F64), |each| each.scale)?;
-    Ok(scales.broadcast_to(shape)?.into_owned())
+/// The two factors of `(q - Z) * S`, in the expressed type.
+fn factors(whole: i64, each: Parameters, kind: FloatKind) -> [Float; 2] {
+    [(whole - each.zero_point) as f64, each.scale].map(|factor| Float::from_f64(kind, factor))
+}
+
+/// The floats that the stored integer `whole` may stand for.
+fn expressed(whole: i64, each: Parameters, kind: FloatKind, tracking: Tracking) -> FloatSet {
+    let [steps, scale] = factors(whole, each, kind).map(|factor| FloatSet::only(factor.to_f64()));
+    steps.binary(Binary::Multiply, scale, kind, tracking)
 }
 
 /// `(q - Z) * S` in the expressed type. An integer outside the type's limits stands for anything.
@@ -74,35 +76,23 @@ pub fn dequantize(
     uniform: &Uniform,
     tracking: Tracking,
 ) -> Result<TensorValue> {
-    let floats = expressed(stored.nominal(), 0, uniform, tracking)?;
-    let is_meaningful = |at| {
-        let whole = integer_value(stored.element(), stored.nominal().bits()[at]) as i64;
-        stored.freedom(at) == Freedom::Exact && uniform.limits.contains(&whole)
+    let (parameters, kind) = (by_position(uniform, stored.shape())?, uniform.expressed);
+    let whole = |at| integer_value(stored.element(), stored.nominal().bits()[at]) as i64;
+    let product = |at| {
+        let [steps, scale] = factors(whole(at), parameters(at), kind);
+        Binary::Multiply.on_floats(steps, scale).bits()
     };
-    Ok(TensorValue::with_freedom(floats.nominal().clone(), |at| {
-        if tracking == Tracking::Off || is_meaningful(at) {
-            floats.freedom(at)
-        } else {
-            Freedom::Undecided
+    let bits = (0..stored.nominal().len()).map(product).collect();
+    let floats = Tensor::new(ScalarType::Float(kind), stored.shape(), bits)?;
+    if tracking == Tracking::Off {
+        return Ok(floats.into());
+    }
+    Ok(TensorValue::within(floats, |at| {
+        match stored.freedom(at) == Freedom::Exact && uniform.limits.contains(&whole(at)) {
+            true => expressed(whole(at), parameters(at), kind, tracking),
+            false => FloatSet::ANY,
         }
     }))
-}
-
-/// The floats that are `offset` steps from those that `stored` stands for.
-fn expressed(
-    stored: &Tensor,
-    offset: i64,
-    uniform: &Uniform,
-    tracking: Tracking,
-) -> Result<TensorValue> {
-    let (wide, float) = (ScalarType::Index, ScalarType::Float(uniform.expressed));
-    let zero_points = by_axis(uniform, stored.shape(), wide, |each| each.zero_point as f64)?;
-    let origin = zero_points
-        .nominal()
-        .binary(Binary::Subtract, &Tensor::from_ints(wide, &[], &[offset])?)?;
-    let steps = stored.convert(wide)?.binary(Binary::Subtract, &origin)?.convert(float)?;
-    let scales = by_axis(uniform, stored.shape(), float, |each| each.scale)?;
-    TensorValue::exact(steps).binary(Binary::Multiply, &scales, tracking)
 }
 
 /// `x / S + Z` in the expressed type, clamped, and rounded half to even.
@@ -114,30 +104,36 @@ pub fn quantize(
     uniform: &Uniform,
     tracking: Tracking,
 ) -> Result<TensorValue> {
-    let (shape, float) = (floats.shape(), floats.element());
-    let steps = floats
-        .binary(Binary::Divide, &by_axis(uniform, shape, float, |each| each.scale)?, tracking)?
-        .binary(
-            Binary::Add,
-            &by_axis(uniform, shape, float, |each| each.zero_point as f64)?,
-            tracking,
-        )?;
+    let (parameters, kind) =
+        (by_position(uniform, floats.shape())?, floats.nominal().float_kind()?);
     let (least, most) = (*uniform.limits.start(), *uniform.limits.end());
-    let whole = |steps: f64| (steps.round_ties_even() as i64).clamp(least, most);
-    let wholes: Vec<_> =
-        (0..steps.nominal().len()).map(|at| whole(steps.nominal().number(at))).collect();
-    let stored = Tensor::from_ints(uniform.storage(), shape, &wholes)?;
+    let rounded = |steps: f64| (steps.round_ties_even() as i64).clamp(least, most);
+    let terms = |at| {
+        let Parameters { scale, zero_point } = parameters(at);
+        [scale, zero_point as f64].map(|term| Float::from_f64(kind, term))
+    };
+    let nearest = |at| {
+        let ([scale, zero_point], x) =
+            (terms(at), Float::from_bits(kind, floats.nominal().bits()[at]));
+        rounded(Binary::Add.on_floats(Binary::Divide.on_floats(x, scale), zero_point).to_f64())
+            as u64
+    };
+    let bits = (0..floats.nominal().len()).map(nearest).collect();
+    let stored = Tensor::new(uniform.storage(), floats.shape(), bits)?;
     if tracking == Tracking::Off {
         return Ok(stored.into());
     }
-    let (below, above) =
-        (expressed(&stored, -1, uniform, tracking)?, expressed(&stored, 1, uniform, tracking)?);
     Ok(TensorValue::with_freedom(stored, |at| {
-        let (FloatSet { low, high, nan }, x) = (steps.values(at), floats.values(at));
+        let (x, [scale, zero_point]) =
+            (floats.values(at), terms(at).map(|term| FloatSet::only(term.to_f64())));
+        let quotient = x.binary(Binary::Divide, scale, kind, tracking);
+        let FloatSet { low, high, nan } = quotient.binary(Binary::Add, zero_point, kind, tracking);
+        let (whole, beside) =
+            (rounded(low), |whole| expressed(whole, parameters(at), kind, tracking));
         let is_decided = !nan
-            && whole(low) == whole(high)
-            && (wholes[at] == least || below.values(at).high < x.low)
-            && (wholes[at] == most || x.high < above.values(at).low);
+            && whole == rounded(high)
+            && (whole == least || beside(whole - 1).high < x.low)
+            && (whole == most || x.high < beside(whole + 1).low);
         if is_decided { Freedom::Exact } else { Freedom::Undecided }
     }))
 }

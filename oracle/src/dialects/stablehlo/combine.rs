@@ -59,7 +59,7 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub fn of(machine: &Machine, op: Op, region: usize) -> Self {
+    pub fn of(machine: &mut Machine, op: Op, region: usize) -> Self {
         let block = machine.ir.body(op, region);
         let compiled =
             (machine.state.mode == Mode::Nominal).then(|| StraightLine::compile(machine, block));

@@ -46,7 +46,7 @@ pub(super) fn register(semantics: &mut Semantics) {
             (selector(machine, op, machine.ir.operand(op, 0))?, machine.ir.regions(op).len() - 1);
         run_branch(machine, op, usize::try_from(index).map_or(last, |index| index.min(last)))
     });
-    semantics.op(&WHILE, run_while);
+    semantics.op(&WHILE, super::loops::run_while);
     semantics.op(&COMPOSITE, |machine, op| {
         let function = machine.lookup(op, machine.ir.attr(op, "decomposition"))?;
         let results = machine.call(op, function, machine.get_all(machine.ir.operands(op)))?;
@@ -66,7 +66,7 @@ pub(super) fn register(semantics: &mut Semantics) {
     });
 }
 
-fn selector(machine: &Machine, op: Op, value: Value) -> Step<i64> {
+pub(super) fn selector(machine: &Machine, op: Op, value: Value) -> Step<i64> {
     match machine.decided_ints(op, value)?[..] {
         [only] => Ok(only),
         _ => StopKind::Error.at(op, "it needs one value to decide by"),
@@ -76,16 +76,4 @@ fn selector(machine: &Machine, op: Op, value: Value) -> Step<i64> {
 fn run_branch(machine: &mut Machine, op: Op, index: usize) -> Step {
     let results = machine.run_region(op, machine.ir.region(op, index), [])?;
     machine.give_all(op, results)
-}
-
-fn run_while(machine: &mut Machine, op: Op) -> Step {
-    let ir = machine.ir;
-    let mut carried = machine.get_all(ir.operands(op));
-    loop {
-        machine.run_region(op, ir.region(op, 0), carried.iter().cloned())?;
-        if selector(machine, op, ir.operand(ir.terminator(ir.body(op, 0)), 0))? == 0 {
-            return machine.give_all(op, carried);
-        }
-        carried = machine.run_region(op, ir.region(op, 1), carried)?;
-    }
 }

@@ -4,6 +4,7 @@ mod check;
 mod combine;
 mod control;
 mod elementwise;
+mod loops;
 mod movement;
 mod reduction;
 mod sort;

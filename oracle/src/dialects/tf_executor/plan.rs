@@ -87,9 +87,12 @@ pub struct Plan {
     pub outside: Vec<Value>,
 }
 
-/// The plans of this run, with the revision of the module that each was made for.
+/// What a plan depends on: its graph, whether that is observed, whether all of it runs, the schedule.
+type PlanKey = (Op, bool, bool, u64);
+
+/// Each plan, with the revision of the module that it was made for.
 #[derive(Default)]
-struct Plans(FxHashMap<(Op, bool), (u64, Rc<Plan>)>);
+struct Plans(FxHashMap<PlanKey, (u64, Rc<Plan>)>);
 
 impl Plan {
     pub fn of(
@@ -98,8 +101,11 @@ impl Plan {
         graph: Op,
         is_observed: bool,
     ) -> Step<Rc<Self>> {
-        let (ir, key) = (machine.ir, (graph, is_observed));
-        let known = machine.extension::<Plans>().0.get(&key);
+        let (ir, concurrency) = (machine.ir, &machine.state.concurrency);
+        let (runs_all, seed) =
+            (is_observed || concurrency.terms.runs_unfetched, concurrency.schedule);
+        let key = (graph, is_observed, runs_all, seed);
+        let known = machine.preparation::<Plans>().0.get(&key);
         if let Some((_, plan)) = known.filter(|(revision, _)| *revision == ir.revision()) {
             return Ok(plan.clone());
         }
@@ -117,11 +123,10 @@ impl Plan {
         };
         plan.add_nodes(ir);
         plan.add_edges(ir);
-        let homes =
-            plan.assign_frames(ir, is_observed || machine.state.concurrency.terms.runs_unfetched)?;
-        plan.schedule(&homes, machine.state.concurrency.schedule)?;
+        let homes = plan.assign_frames(ir, runs_all)?;
+        plan.schedule(&homes, seed)?;
         let plan = Rc::new(plan);
-        machine.extension::<Plans>().0.insert(key, (ir.revision(), plan.clone()));
+        machine.preparation::<Plans>().0.insert(key, (ir.revision(), plan.clone()));
         Ok(plan)
     }
 

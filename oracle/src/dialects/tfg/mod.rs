@@ -64,20 +64,20 @@ fn run_nodes(machine: &mut Machine, graph: Op, is_observed: bool) -> Step {
     let ir = machine.ir;
     let is_current =
         |shadow: &Rc<Shadow>| std::ptr::eq(&shadow.ir, ir) || shadow.revision == ir.revision();
-    let shadow = match machine.extension::<Option<Rc<Shadow>>>().clone().filter(is_current) {
+    let shadow = match machine.preparation::<Option<Rc<Shadow>>>().clone().filter(is_current) {
         Some(shadow) => shadow,
         None => Rc::new(
             Shadow::of(ir).or_else(|error| StopKind::Unsupported.at(graph, error.to_string()))?,
         ),
     };
-    *machine.extension() = Some(shadow.clone());
+    *machine.preparation() = Some(shadow.clone());
     let machine = &mut Machine::new(&shadow.ir, machine.semantics, machine.state);
     let plan = Plan::of(machine, &DIALECT, graph, is_observed)?;
     Execution::run(machine, &plan).map(drop)
 }
 
 fn compute(machine: &mut Machine, node: Op) -> Step {
-    let shadow = machine.extension::<Option<Rc<Shadow>>>().as_ref();
+    let shadow = machine.preparation::<Option<Rc<Shadow>>>().as_ref();
     let kernel = shadow.expect("nodes run in the copy").kernels[&node];
     if let Err(mut stop) = machine.execute(kernel) {
         stop.op = if stop.op == kernel { node } else { stop.op };
