@@ -1,67 +1,29 @@
-"""Times passfuzz beside its peers on the same work, and prints the ratios as a Markdown table.
+"""Times passfuzz beside mlir-opt on the same work, and prints the ratios as rows of a table.
 
 usage: speed.py [--seed N] [--scale FRACTION] [GROUP...]
 
-The groups are opt, campaign, tool and profiles. The binary is $PASSFUZZ. Times are processor time,
+The groups are opt, threads, campaign, tool and profiles. The binary is $PASSFUZZ. Times are CPU time,
 user and system, unless a row says otherwise, and each is the best of its runs.
 """
 
 import argparse
 import json
 import os
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
-PASSFUZZ = os.environ["PASSFUZZ"]
+from timing import OUR_OPT, PASSFUZZ, Run, row, run, succeeded
+
 MLIR_OPT = ["mlir-opt-22", "--mlir-disable-threading"]
-OUR_OPT = [PASSFUZZ, "opt", "--mlir-disable-threading"]
 PASSES = ["--canonicalize", "--cse"]
+# How many programs of a profile are counted to find their usual size.
+SAMPLE = 300
 
 
-@dataclass
-class Run:
-    code: int
-    wall: float
-    cpu: float
-    children_cpu: float
-    megabytes: float
-    output: Path
-
-
-def run(command: list[str], repeats: int = 1) -> Run:
-    runs, output = [], Path("output")
-    for _ in range(repeats):
-        with output.open("w") as stdout:
-            start = time.perf_counter()
-            child = subprocess.Popen(command, stdout=stdout, stderr=subprocess.DEVNULL)
-            os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
-            wall = time.perf_counter() - start
-        stat = Path(f"/proc/{child.pid}/stat").read_text().rsplit(")", 1)[1].split()
-        children = (int(stat[13]) + int(stat[14])) / os.sysconf("SC_CLK_TCK")
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        cpu = usage.ru_utime + usage.ru_stime
-        runs.append(Run(child.returncode, wall, cpu, children, usage.ru_maxrss / 1024, output))
-    return min(runs, key=lambda each: each.wall)
-
-
-def succeeded(command: list[str], repeats: int = 1) -> Run:
-    result = run(command, repeats)
-    if result.code != 0:
-        sys.exit(f"{' '.join(command)} exited with {result.code}")
-    return result
-
-
-def row(work: str, ours: str, peer: str, ratio: float) -> None:
-    print(f"| {work} | {ours} | {peer} | {ratio:.2f} |", flush=True)
-
-
-def count_ops(result: Run) -> int:
-    generic = succeeded([*OUR_OPT, "--mlir-print-op-generic", str(result.output.rename("counted"))])
+def count_ops(file: Path) -> int:
+    flags = ["--mlir-print-op-generic", "--split-input-file", "--allow-unregistered-dialect"]
+    generic = succeeded([*OUR_OPT, *flags, str(file.rename("counted"))])
     with generic.output.open() as lines:
         return sum('"(' in line for line in lines)
 
@@ -78,13 +40,13 @@ def opt(seed: int, scale: float) -> None:
         for passes in [PASSES, []]:
             work = f"`{' '.join(['opt', *passes])}`, {name}"
             ours = succeeded([*OUR_OPT, *passes, file], repeats=2)
-            our_ops = count_ops(ours)
+            our_ops = count_ops(ours.output)
             peer = succeeded([*MLIR_OPT, *passes, file])
             row(work, f"{ours.cpu:.2f} s", f"{peer.cpu:.2f} s", peer.cpu / ours.cpu)
             if passes:
                 sizes = [f"{each.megabytes:.0f} MB" for each in (ours, peer)]
                 row("its peak memory", sizes[0], sizes[1], peer.megabytes / ours.megabytes)
-                peer_ops = count_ops(peer)
+                peer_ops = count_ops(peer.output)
                 row("the ops that it leaves", str(our_ops), str(peer_ops), peer_ops / our_ops)
     file = workload(1, 8, seed)
     ours, peer = (succeeded([*tool, *PASSES, file], repeats=20) for tool in (OUR_OPT, MLIR_OPT))
@@ -92,11 +54,11 @@ def opt(seed: int, scale: float) -> None:
     row("`opt` on ten lines, wall time", times[0], times[1], peer.wall / ours.wall)
 
 
-def rate(flags: list[str], seed: int) -> float:
-    """The programs that a campaign checks in a second of wall time."""
-    result = run([PASSFUZZ, "fuzz", *flags, "--seed", str(seed), "--time", "3s", "--json"])
-    summary = json.loads(result.output.read_text())
-    return float(summary["programs"] / summary["seconds"])
+def rates(flags: list[str], seed: int) -> tuple[float, float]:
+    """The programs that a campaign checks in a second of CPU time, and in one of wall time."""
+    result = succeeded([PASSFUZZ, "fuzz", *flags, "--seed", str(seed), "--time", "3s", "--json"])
+    programs = json.loads(result.output.read_text())["programs"]
+    return programs / result.cpu, programs / result.wall
 
 
 def campaign(seed: int, scale: float) -> None:
@@ -120,12 +82,11 @@ def campaign(seed: int, scale: float) -> None:
 
     texts = survivors([file.read_text() for file in sorted(Path("gen").iterdir())])
     peer = len(texts) / compile_all(texts).cpu
-    rates = {}
     for check in ["pass", "rewrite"]:
-        ours = rates[check] = rate([*flags, "--check", check, "--jobs", "1"], seed)
+        ours, _ = rates([*flags, "--check", check, "--jobs", "1"], seed)
         row(f"`fuzz --check {check}`, 100 ops", f"{ours:.0f}/s", f"{peer:.0f}/s", ours / peer)
-    one, two = rates["pass"], rate([*flags, "--check", "pass", "--jobs", "2"], seed)
-    row("`--jobs 2`, against one job", f"{two:.0f}/s", f"{one:.0f}/s", two / one)
+    one, two = (rates([*flags, "--check", "pass", "--jobs", jobs], seed)[1] for jobs in "12")
+    row("`--jobs 2`, against one job; wall time", f"{two:.0f}/s", f"{one:.0f}/s", two / one)
 
 
 def tool(seed: int, scale: float) -> None:
@@ -138,22 +99,39 @@ def tool(seed: int, scale: float) -> None:
         row(f"`fuzz --tool 'mlir-opt {flag}'`", f"{ours:.0f}/s", f"{alone:.0f}/s", ours / alone)
 
 
-def profiles(seed: int, _scale: float) -> None:
-    names = ["scalar", "executor", "tf", "device", "stablehlo", "quant"]
-    rates = [rate(["--profile", name, "--jobs", "1"], seed) for name in names]
-    for name, ours in zip(names[1:], rates[1:], strict=True):
-        work = f"`fuzz --profile {name}`, against `scalar`"
-        row(work, f"{ours:.0f}/s", f"{rates[0]:.0f}/s", ours / rates[0])
+def threads(seed: int, scale: float) -> None:
+    file = workload(int(10_000 * scale), 100, seed)
+    one = succeeded([*OUR_OPT, *PASSES, file], repeats=2)
+    text = one.output.read_text()
+    every = succeeded([PASSFUZZ, "opt", *PASSES, file], repeats=2)
+    if every.output.read_text() != text:
+        sys.exit("threads change the output")
+    work = "`opt` on all cores, against one; wall time"
+    row(work, f"{every.wall:.2f} s", f"{one.wall:.2f} s", one.wall / every.wall)
+
+
+def profiles(seed: int, scale: float) -> None:
+    def time_per_op(name: str) -> float:
+        flags, count = ["--profile", name, "--seed", str(seed)], int(3000 * scale)
+        succeeded([PASSFUZZ, "gen", *flags, "--count", str(SAMPLE), "--out", name])
+        texts = (file.read_text() for file in Path(name).iterdir())
+        Path("sample.mlir").write_text("\n// -----\n".join(texts))
+        ops = count_ops(Path("sample.mlir")) * count / SAMPLE
+        return succeeded([PASSFUZZ, "fuzz", *flags, "--runs", str(count), "--jobs", "1"]).cpu / ops
+
+    scalar = time_per_op("scalar")
+    for name in ["executor", "tf", "device", "stablehlo", "quant"]:
+        ours, work = time_per_op(name), f"`fuzz --profile {name}` for each op, against `scalar`"
+        row(work, f"{ours * 1e6:.1f} µs", f"{scalar * 1e6:.1f} µs", scalar / ours)
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (opt, campaign, tool, profiles)}
+    groups = {group.__name__: group for group in (opt, threads, campaign, tool, profiles)}
     parser = argparse.ArgumentParser()
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--scale", type=float, default=1.0)
     parser.add_argument("groups", nargs="*", default=list(groups))
     arguments = parser.parse_args()
-    print("| Work | passfuzz | Peer | Times better |\n|---|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         for name in arguments.groups:

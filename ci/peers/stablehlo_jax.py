@@ -1,12 +1,10 @@
 """Runs programs that JAX lowers to StableHLO, and compares with JAX's own results.
 
-Usage: stablehlo_jax.py COUNT, the number of random inputs for each program; or
-stablehlo_jax.py --speed, which times us against StableHLO's reference interpreter. Needs jax.
+Usage: stablehlo_jax.py COUNT, the number of random inputs for each program. Needs jax.
 """
 
 import sys
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -16,8 +14,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
-from stablehlo_reference import evaluate
-from stablehlo_results import arg_flags, judge, passfuzz, type_of
+from stablehlo_results import arg_flags, judge, passfuzz
 
 ELEMENTS = {
     "float32": "f32",
@@ -55,6 +52,14 @@ def scan(steps: Array, weights: Array) -> tuple[Array, Array]:
     return carry, outputs
 
 
+def scalar_loop(x: Array) -> Any:
+    def step(i: Array, state: tuple[Array, Array]) -> tuple[Array, Array]:
+        total, bits = state
+        return jnp.where(i % 3 == 0, total + x[0], total * 0.5), (bits * 31 + i) ^ (bits >> 3)
+
+    return lax.fori_loop(0, 100 * len(x), step, (jnp.float32(0), jnp.int32(1)))
+
+
 def gradient(image: Array, first: Array, second: Array) -> Any:
     return jax.grad(lambda *inputs: convolution(*inputs).sum(), (0, 1, 2))(image, first, second)
 
@@ -79,6 +84,7 @@ def programs(n: int) -> list[tuple[Callable[..., Any], Shapes]]:
     """Each program with the shapes of its arguments, which grow with `n`."""
     images: Shapes = [(2, 2 * n, 2 * n, 3), (3, 3, 3, 4), (2, 2, 2, 6)]
     return [
+        (scalar_loop, [(n,)]),
         (mlp, [(n, 2 * n), (2 * n, 4 * n), (4 * n,), (4 * n, n)]),
         (convolution, images),
         (attention, [(2, 2, n, 2 * n)] * 3),
@@ -135,44 +141,9 @@ def agreement(count: int, program: Path) -> int:
     return int(failed)
 
 
-def speed(program: Path) -> int:
-    """Both times include parsing; ours also includes starting a process."""
-    for function, shapes in programs(40):
-        inputs = random_inputs(shapes, 0)
-        arguments = list(map(literal, inputs))
-        text = jax.jit(function).lower(*inputs).as_text()
-        start = time.perf_counter()
-        results = evaluate(text, arguments)
-        theirs = time.perf_counter() - start
-        # These arguments are too long for a command line.
-        program.write_text(with_constant_arguments(text, arguments, results))
-        start = time.perf_counter()
-        passfuzz("run", program, "--entry", "entry").check_returncode()
-        ours = time.perf_counter() - start
-        print(
-            f"{function.__name__}: {theirs:.3f} s against {ours:.4f} s, {theirs / ours:.0f} times"
-        )
-    return 0
-
-
-def with_constant_arguments(text: str, arguments: Sequence[str], results: Sequence[str]) -> str:
-    """Adds `@entry`, which calls `@main` on constants."""
-    names = ", ".join(f"%a{i}" for i in range(len(arguments)))
-    inputs, outputs = (", ".join(map(type_of, values)) for values in (arguments, results))
-    lines = ["func.func @entry() {"]
-    lines += [f"%a{i} = stablehlo.constant {value}" for i, value in enumerate(arguments)]
-    lines += [
-        f"%r:{len(results)} = call @main({names}) : ({inputs}) -> ({outputs})",
-        "return",
-        "}",
-    ]
-    return text[: text.rindex("}")] + "\n".join(lines) + "\n}\n"
-
-
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
-        program = Path(folder) / "program.mlir"
-        return speed(program) if sys.argv[1] == "--speed" else agreement(int(sys.argv[1]), program)
+        return agreement(int(sys.argv[1]), Path(folder) / "program.mlir")
 
 
 if __name__ == "__main__":
