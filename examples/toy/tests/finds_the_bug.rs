@@ -13,12 +13,14 @@ fn a_campaign_blames_the_wrong_step_and_only_that() {
 }
 
 #[test]
-#[should_panic(expected = "blame: toy.lower-mean")]
-fn the_fuzz_target_panics_with_a_finding() {
-    for seed in 0..=u8::MAX {
-        let bytes: Vec<u8> = (0..200).map(|index: u8| index.wrapping_mul(seed) ^ seed).collect();
-        passfuzz::targets::run(passfuzz_toy::toolkit, "toy", &bytes);
-    }
+fn the_fuzz_target_often_finds_it_even_on_the_shortest_inputs() {
+    let finds_it = |&seed: &u8| {
+        std::panic::catch_unwind(|| passfuzz::targets::run(passfuzz_toy::toolkit, "toy", &[seed]))
+            .is_err_and(|panic| {
+                panic.downcast::<String>().unwrap().contains("blame: toy.lower-mean")
+            })
+    };
+    assert_eq!((0..100).filter(finds_it).take(3).count(), 3);
 }
 
 #[test]

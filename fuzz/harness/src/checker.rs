@@ -17,6 +17,7 @@ pub enum Granularity {
     Pass,
 }
 
+/// How a [`Checker`] judges. The default is exact refinement after every rewrite.
 #[derive(Clone, Copy)]
 pub struct CheckOptions {
     pub granularity: Granularity,
@@ -46,6 +47,7 @@ pub struct Fault {
     pub blame: String,
 }
 
+/// The verdict on a subject for one program.
 #[derive(Clone, Debug)]
 pub enum Outcome {
     /// At least one trial compared something, and none failed.

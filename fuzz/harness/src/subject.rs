@@ -4,10 +4,12 @@ use passfuzz_engine::pipeline::Pipeline;
 
 use crate::{Outside, Result, Toolkit};
 
+/// What is under test.
 #[derive(Clone)]
 pub enum Subject {
     /// Our own passes, which can be watched step by step.
     Passes(Pipeline),
+    /// Another compiler, of which only the output is seen.
     Outside(Outside),
 }
 

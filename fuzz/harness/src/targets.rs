@@ -25,8 +25,12 @@ use crate::{Campaign, CheckOptions, Checker, Finding, Result, Source, Subject, T
 /// The line of an `ir` input that names its passes.
 const PIPELINE_LINE: &str = "// pipeline: ";
 
-/// The typical size of a program. libFuzzer's inputs start far shorter, and the size follows them.
+/// The typical size of a program. A short input gives a smaller one.
 const OPS: usize = 60;
+
+/// libFuzzer lengthens inputs only once short ones find nothing new, and the first eight bytes, which
+/// hold no statement, do so for minutes. So shorter inputs than this are filled up.
+const FEWEST_BYTES: usize = 96;
 
 /// Mutants loop forever far more often than generated programs do.
 const FUEL: u64 = 20_000;
@@ -76,10 +80,13 @@ impl<'a> Target<'a> {
             let program = Program { inputs: toolkit.inputs_for(&[&ir], 6), ir };
             return Ok((program, Subject::pipeline(toolkit, pipeline.unwrap_or("canonicalize"))?));
         }
-        let mut bytes = Unstructured::new(bytes);
-        let (profile, pipeline) = self
-            .plan
-            .random_pipeline(&mut Choices::new(bytes.arbitrary::<u32>().unwrap_or(0).into()));
+        let seed = Unstructured::new(bytes).arbitrary::<u32>().unwrap_or(0);
+        let choices = &mut Choices::new(seed.into());
+        let (profile, pipeline) = self.plan.random_pipeline(choices);
+        let mut filled = vec![0; bytes.len().max(FEWEST_BYTES)];
+        choices.fill(&mut filled[..FEWEST_BYTES]);
+        filled[..bytes.len()].copy_from_slice(bytes);
+        let mut bytes = Unstructured::new(&filled[size_of_val(&seed)..]);
         Ok((
             self.workspace.generate(self.plan.settings(profile), Context::default(), &mut bytes),
             Subject::Passes(pipeline),

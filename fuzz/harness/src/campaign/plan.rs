@@ -148,8 +148,16 @@ impl<'a> Plan<'a> {
         Ok(if profiles.is_empty() { self.profiles[..1].to_vec() } else { profiles })
     }
 
-    /// Narrows a plan with no subject to one profile and its variations.
+    /// Narrows a plan with no subject to one profile and its variations. One that only gives another a
+    /// focus, as a user's does, keeps just its own passes: the others would take nearly all programs.
     pub fn keep_variations_of(&mut self, base: &'static Profile) {
+        let prefix = format!("{}-", base.name);
+        if !base.focus.is_empty()
+            && self.pairs.iter().any(|pair| pair.1.name == base.name)
+            && !self.pairs.iter().any(|pair| pair.1.name.starts_with(&prefix))
+        {
+            return self.pairs.retain(|pair| pair.1.name == base.name);
+        }
         self.pairs.retain(|(_, profile)| profile.is_variation_of(base));
         let general =
             self.campaign.toolkit.registry.passes().iter().filter(|pass| self.is_general(pass));

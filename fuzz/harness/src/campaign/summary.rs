@@ -85,6 +85,7 @@ pub struct SiteCount {
     pub refused: u64,
 }
 
+/// What a campaign found. With no findings, see [`Self::proves_nothing`] before calling it clean.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Summary {
