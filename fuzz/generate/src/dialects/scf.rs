@@ -274,6 +274,16 @@ fn while_op(g: &mut Generator, def: &'static OpDef) -> Option<()> {
         if !is_plain && g.choices.chance(15) {
             forwarded.push(goes_on);
         }
+        // A loop that was lifted from branches has its body under its condition.
+        if !is_plain && g.may_nest() && g.choices.chance(25) {
+            let start = g.scope.len();
+            if_on(g, &IF, goes_on, |g| g.some_statements(), true);
+            forwarded.extend(g.scope[start..].iter().copied());
+        }
+        if !is_plain && g.choices.chance(25) {
+            forwarded
+                .push(forwarded[forwarded.len() - 1 - g.choices.below(forwarded.len().min(2))]);
+        }
         g.place(OpState::new(&CONDITION).operands(&[goes_on]).operands(&forwarded));
         Some((forwarded, g.lanes_where(|lane| g.known_int(goes_on, lane).is_some_and(Int::is_one))))
     })?;
