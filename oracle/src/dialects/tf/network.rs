@@ -32,13 +32,7 @@ pub(super) fn register(semantics: &mut Semantics) {
         };
         tf::CONV_2D_BACKPROP_INPUT => input_gradient;
         tf::CONV_2D_BACKPROP_FILTER => filter_gradient;
-        tf::MAX_POOL => |node| {
-            let x = node.tensor(0)?;
-            // Some of TensorFlow's kernels pass a NaN on, and others drop it.
-            let is_tracked = node.machine.state.mode == Mode::Possible && matches!(x.element(), ScalarType::Float(_));
-            let may_be_nan = is_tracked && (0..x.shape().iter().product()).any(|at| x.values(at).contains(f64::NAN));
-            Ok(x.reduce(Binary::Maximum, &pooling(node, &x)?, node.tracking)?.undecided_if(may_be_nan))
-        };
+        tf::MAX_POOL => max_pool;
         tf::AVG_POOL => average_pool;
     }
 }
@@ -241,6 +235,20 @@ fn pooling(node: &mut Node, x: &TensorValue) -> Computed<Grouping> {
     let terms = grouping.group_size() * shape::element_count(grouping.shape())?;
     node.machine.spend_elements(node.op, terms)?;
     Ok(grouping)
+}
+
+/// Some of TensorFlow's kernels drop a NaN, and some start from the least finite number.
+fn max_pool(node: &mut Node) -> Computed {
+    let x = node.tensor(0)?;
+    let pooled = x.reduce(Binary::Maximum, &pooling(node, &x)?, node.tracking)?;
+    let (ScalarType::Float(kind), Mode::Possible) = (x.element(), node.machine.state.mode) else {
+        return Ok(pooled);
+    };
+    let greatest = Float::from_ordinal(kind, Float::from_f64(kind, f64::INFINITY).ordinal() - 1);
+    let least = scalar(x.element(), -greatest.to_f64())?;
+    let finite = pooled.binary(Binary::Maximum, &least, node.tracking)?;
+    let may_be_nan = (0..x.nominal().len()).any(|at| x.values(at).contains(f64::NAN));
+    Ok(pooled.or(&finite).undecided_if(may_be_nan))
 }
 
 /// Padding does not count towards the size of a window.

@@ -4,6 +4,7 @@
 //! each replica. A value's own slot holds replica 0, which is what all other ops see; the values of
 //! all replicas are kept on the side.
 
+use passfuzz_engine::define::Traits;
 use passfuzz_engine::dialects::tpu::*;
 use rustc_hash::FxHashMap;
 
@@ -60,9 +61,9 @@ pub(super) fn register(semantics: &mut Semantics) {
     });
     semantics.intercept(|machine, op| {
         let (ir, cluster) = (machine.ir, cluster_name(machine.ir, op)?);
-        let replicas = machine.extension::<Replicas>();
-        let scope = scope_of(ir, op)?;
-        let count = replicas.count(ir, scope, cluster)?;
+        // Folders merge equal constants whatever their tags are.
+        let scope = scope_of(ir, op).filter(|_| !ir.has_trait(op, Traits::CONSTANT))?;
+        let count = machine.extension::<Replicas>().count(ir, scope, cluster)?;
         Some(run_replicas(machine, op, (scope, cluster), count))
     });
 }
