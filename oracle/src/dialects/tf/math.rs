@@ -34,7 +34,7 @@ pub(super) fn register(semantics: &mut Semantics) {
         tf::ADD, tf::ADD_V2 => |node| arithmetic(node, Binary::Add);
         tf::SUB => |node| arithmetic(node, Binary::Subtract);
         tf::MUL => |node| arithmetic(node, Binary::Multiply);
-        tf::DIV, tf::REAL_DIV => |node| arithmetic(node, Binary::Divide);
+        tf::DIV, tf::REAL_DIV => divide;
         tf::FLOOR_DIV => |node| arithmetic(node, Binary::FloorDivide);
         tf::FLOOR_MOD => |node| arithmetic(node, Binary::FloorModulo);
         tf::MAXIMUM => |node| arithmetic(node, Binary::Maximum);
@@ -104,6 +104,23 @@ pub fn arithmetic(node: &Node, op: Binary) -> Computed {
         demand!(!has_zero, "integer division by zero");
     }
     Ok(result)
+}
+
+/// TensorFlow folds the reciprocal of a constant divisor, and its kernel only approximates that for a
+/// vector register of `f32`. The measured error is 3 ulps, and 4,700 where its last step underflows.
+fn divide(node: &mut Node) -> Computed {
+    const LEAST_LANES: usize = 4;
+    let (quotient, y) = (arithmetic(node, Binary::Divide)?, node.tensor(1)?);
+    if node.tracking == Tracking::Off || y.element() != F32 || y.nominal().len() < LEAST_LANES {
+        return Ok(quotient);
+    }
+    let exact = scalar(F32, 1.0)?.binary(Binary::Divide, &y, node.tracking)?;
+    let approximate = TensorValue::within(exact.nominal().clone(), |at| {
+        let ulps = if y.values(at).magnitude() < 1e31 { 4 } else { 1 << 13 };
+        let is_special = [0.0, f64::INFINITY].contains(&exact.values(at).magnitude());
+        if is_special { exact.values(at) } else { exact.values(at).widened(FloatKind::F32, ulps) }
+    });
+    Ok(quotient.or(&node.tensor(0)?.binary(Binary::Multiply, &approximate, node.tracking)?))
 }
 
 /// The order of the terms is free, as in a reduction.
