@@ -97,6 +97,8 @@ pub struct Checker<'a> {
     pub(crate) deadline: Option<std::time::Instant>,
     /// Whether a tool that seems to hang need not be waited for, as with the reducer's candidates.
     pub(crate) is_hurried: bool,
+    /// When a reduction is to end with what it has.
+    pub(crate) reduction_deadline: Option<std::time::Instant>,
     /// Whether [`Checked::behaviour`] is worth computing for an outside tool.
     pub(crate) wants_behaviour: bool,
 }
@@ -111,6 +113,7 @@ impl<'a> Checker<'a> {
             oracle,
             deadline: None,
             is_hurried: false,
+            reduction_deadline: None,
             wants_behaviour: false,
         }
     }

@@ -27,6 +27,11 @@ pub(crate) trait Test {
     fn batch_size(&self) -> usize {
         1
     }
+
+    /// When the reduction ends with what it has, if that is before the usual limit.
+    fn reduction_deadline(&self) -> Option<Instant> {
+        None
+    }
 }
 
 pub(crate) struct Reducer<'a> {
@@ -48,7 +53,8 @@ impl<'a> Reducer<'a> {
         test: &'a mut dyn Test,
         on_progress: &'a mut dyn FnMut(usize),
     ) -> Result<Program> {
-        let (size, deadline) = (Size::of(&program), Instant::now() + TIME_LIMIT);
+        let (size, deadline) =
+            (Size::of(&program), test.reduction_deadline().unwrap_or(Instant::now() + TIME_LIMIT));
         // An edit often makes a loop endless, and only running out of fuel shows that.
         let mut oracle = Oracle::new(&toolkit.semantics, u64::from(u32::MAX));
         program.inputs.first().and_then(|input| oracle.run(&program.ir, input, Mode::Possible));
@@ -187,6 +193,10 @@ impl Test for SameFault<'_, '_> {
             }
         }
         Ok(verdicts)
+    }
+
+    fn reduction_deadline(&self) -> Option<Instant> {
+        self.checker.reduction_deadline
     }
 
     fn batch_size(&self) -> usize {

@@ -32,6 +32,9 @@ pub(super) struct Triage<'a> {
 /// How long after the end of a campaign the failures of an outside tool are still reduced.
 const OVERTIME: Duration = Duration::from_secs(30);
 
+/// A tool may take a second to print each stack trace, and one fault often crashes in several places.
+const TIME_FOR_A_CRASH: Duration = Duration::from_secs(10);
+
 /// The file's contents and the report's entry for a failure.
 pub(crate) fn describe(checker: &mut Checker, case: &Case) -> Result<(Finding, Cause)> {
     let finding = Finding::new(case.subject.spelling(), checker, &case.program.ir, &case.fault);
@@ -181,6 +184,9 @@ impl<'a> Triage<'a> {
         if is_late && case.fault.blame.is_empty() {
             return Ok(true);
         } else if !is_late && !case.is_slow_to_reduce() {
+            let end = self.campaign.time.and_then(|time| (self.start + OVERTIME).checked_add(time));
+            let share = case.breaks_the_tool().then(|| Instant::now() + TIME_FOR_A_CRASH);
+            self.checker.reduction_deadline = end.into_iter().chain(share).min();
             *case = case.clone().reduce(&mut self.checker, &mut |_| {})?;
         }
         case.name_cause(&mut self.checker).map(|()| true)

@@ -16,7 +16,7 @@ use super::{Outside, modules};
 use crate::{Checked, Checker, Outcome, Result};
 
 /// What verifiers say, and what kind of finding that is.
-const VERIFIER_MESSAGES: [(&str, Kind); 14] = [
+const VERIFIER_MESSAGES: [(&str, Kind); 17] = [
     ("does not dominate", Kind::Dominance),
     ("using value defined outside the region", Kind::Dominance),
     ("null operand found", Kind::InvalidIr),
@@ -29,6 +29,9 @@ const VERIFIER_MESSAGES: [(&str, Kind); 14] = [
     ("op failed to verify that", Kind::InvalidIr),
     ("doesn't match function result type", Kind::InvalidIr),
     ("op operand type mismatch", Kind::InvalidIr),
+    ("op result type mismatch at index", Kind::InvalidIr),
+    ("are incompatible with return type(s) of operation", Kind::InvalidIr),
+    ("but target block has", Kind::InvalidIr),
     ("op incorrect number of", Kind::InvalidIr),
     ("VerifyException", Kind::InvalidIr),
 ];
