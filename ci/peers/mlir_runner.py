@@ -161,7 +161,7 @@ def interpret(cases: list[Case]) -> dict[int, list[str]]:
     return results
 
 
-def execute(cases: list[Case]) -> dict[int, list[str]]:
+def execute(cases: list[Case], level: str = "-O0") -> dict[int, list[str]]:
     """The words that mlir-runner gives, for the cases that MLIR can compile and run."""
     lines = ["func.func private @printI64(i64)", "func.func private @printNewline()"]
     lines.append("func.func @main() {")
@@ -173,7 +173,7 @@ def execute(cases: list[Case]) -> dict[int, list[str]]:
             lines.append("call @printNewline() : () -> ()")
     done = run([MLIR_OPT, *LOWERING], "\n".join([module_of(cases), *lines, "return }"]))
     if done.returncode == 0:
-        done = run(RUNNER, done.stdout)
+        done = run([*RUNNER, level], done.stdout)
     if done.returncode == 0:
         printed = iter(done.stdout.split())
         return {case.number: [next(printed) for _ in range(case.words)] for case in cases}
@@ -181,7 +181,7 @@ def execute(cases: list[Case]) -> dict[int, list[str]]:
         print(f"MLIR cannot run a program: {done.stderr[:120]!r}")
         return {}
     middle = len(cases) // 2
-    return execute(cases[:middle]) | execute(cases[middle:])
+    return execute(cases[:middle], level) | execute(cases[middle:], level)
 
 
 def is_allowed(case: Case, words: list[str]) -> bool:

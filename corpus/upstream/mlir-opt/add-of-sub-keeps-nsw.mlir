@@ -12,7 +12,7 @@
 // Why it is wrong: The merged constant wraps and the add keeps nsw, so a defined result becomes
 //   poison.
 // Confirmed: By reading the reproducer; it has not been run with mlir-runner.
-// Status: We have not searched for a report.
+// Status: A variation of the known bug addi-nsw-constants-merged.
 module {
   func.func @main(%arg0: index) -> index {
     %0 = arith.constant 1 : index

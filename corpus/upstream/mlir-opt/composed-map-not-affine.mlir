@@ -8,7 +8,7 @@
 //
 // Version: mlir-opt 22.1.8.
 // Why it is wrong: Composition turns a symbol into a dimension where only a symbol is allowed.
-// Confirmed: By reading the reproducer; it has not been run with mlir-runner.
+// Confirmed: mlir-opt accepts the input, and cannot read its own output.
 // Status: We have not searched for a report.
 module {
   func.func @main(%arg0: index, %arg1: index, %arg2: index, %arg3: index) -> index {

@@ -11,7 +11,7 @@
 // Version: mlir-opt 22.1.8.
 // Why it is wrong: A cast through a narrower type drops bits, so the pair is no identity.
 // Confirmed: By reading the reproducer; it has not been run with mlir-runner.
-// Status: We have not searched for a report.
+// Status: A variation of the known bug index-cast-round-trip.
 module {
   func.func @main(%arg0: index) -> index {
     %0 = arith.index_castui %arg0 : index to i8

@@ -9,7 +9,7 @@
 // Version: mlir-opt 22.1.8.
 // Why it is wrong: The high half of a product by one becomes an arith.extsi to index, which is
 //   invalid.
-// Confirmed: By reading the reproducer; it has not been run with mlir-runner.
+// Confirmed: mlir-opt accepts the input, and its own verifier rejects the output.
 // Status: We have not searched for a report.
 module {
   func.func private @effect1(index)

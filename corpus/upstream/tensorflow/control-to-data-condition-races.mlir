@@ -14,7 +14,7 @@
 //   it races with the write of the iteration before.
 // Confirmed: Rebuilt as a GraphDef with the loop lowered to Switch and Merge, and run on 1 and 50
 //   in a Session, the input gave 1 in all of 40 runs. The output gave 0 once and -5 once.
-// Status: Not known to us before; we have not searched TensorFlow's tracker.
+// Status: No public report found.
 module {
   func.func @main(%arg0: tensor<i32>, %arg1: tensor<!tf_type.resource<tensor<i32>>>) -> tensor<i32> {
     %0 = tf_executor.graph {

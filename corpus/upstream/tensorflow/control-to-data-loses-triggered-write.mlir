@@ -14,7 +14,7 @@
 //   end of the chain does not wait for the write.
 // Confirmed: In the output that TensorFlow prints from Python nothing that is fetched depends on
 //   the write, and its own tf-executor-graph-pruning then erases it.
-// Status: Not known to us before; we have not searched TensorFlow's tracker.
+// Status: No public report found.
 module {
   func.func @main(%arg0: tensor<i32>, %arg1: tensor<!tf_type.resource<tensor<i32>>>) -> tensor<i32> {
     %0 = tf_executor.graph {

@@ -14,7 +14,7 @@
 //   any rank from 2 on.
 // Confirmed: TensorFlow's pass was run from Python, and its input and output were executed op by op
 //   with tf.raw_ops: 3 before; after, the Transpose fails.
-// Status: Not known to us; one search of public issue threads found no report.
+// Status: No public report found.
 module {
   func.func @main(%arg0: tensor<1x1xf32>, %arg1: tensor<1xf32>) -> tensor<*xf32> {
     %0 = "tf.Cast"(%arg0) : (tensor<1x1xf32>) -> tensor<*xf32>

@@ -15,7 +15,7 @@
 // Confirmed: TensorFlow's pass was run from Python, and its input and output were executed op by op
 //   with tf.raw_ops: [3, 6] before; after, the kernel fails on the permuted sizes. NCHW ops, which
 //   have no CPU kernels, were run in NHWC between transposes.
-// Status: Not known to us; one search of public issue threads found no report.
+// Status: No public report found.
 module {
   func.func @main(%arg0: tensor<1x1x1x2xf32>, %arg1: tensor<1x1x1x1xf32>) -> tensor<1x1x2x1xf32> {
     %0 = "tf.Const"() <{value = dense<[1, 1, 2, 1]> : tensor<4xi32>}> : () -> tensor<4xi32>

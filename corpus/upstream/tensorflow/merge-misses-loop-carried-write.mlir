@@ -16,7 +16,7 @@
 //   argument of a tf.WhileRegion condition.
 // Confirmed: TensorFlow's pass was run from Python, and its input and output were executed op by op
 //   with tf.raw_ops on real variables: the result is 6 before and 0 after.
-// Status: Not known to us; one search of the issue tracker found no report.
+// Status: No public report found.
 module {
   func.func @main(%arg0: tensor<i1>, %arg1: tensor<1xf32>, %arg2: tensor<!tf_type.resource<tensor<1xf32>>>, %arg3: tensor<i1>) -> tensor<1xf32> {
     %0 = "tf_device.cluster"() ({

@@ -16,7 +16,7 @@
 //   TensorFlow declares that op free of effects, whatever it calls.
 // Confirmed: TensorFlow's pass was run from Python, and its input and output were executed op by op
 //   with tf.raw_ops on real variables: the variable ends as 0 before and as -9.2e18 after.
-// Status: Not known to us; one search of the issue tracker found no report.
+// Status: It has the cause of unused-legacy-call-loses-effects.
 module {
   func.func @f1(%arg0: tensor<!tf_type.resource<tensor<f32>>>) {
     %0 = "tf.Const"() <{value = dense<0.000000e+00> : tensor<f32>}> : () -> tensor<f32>

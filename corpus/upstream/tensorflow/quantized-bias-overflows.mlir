@@ -14,7 +14,7 @@
 //   around.
 // Confirmed: TensorFlow's pass was run from Python, and its input and output were executed op by op
 //   with tf.raw_ops: -1000001 before and +129411.77 after, both within the recorded range.
-// Status: Not known to us; we did not search for a report.
+// Status: No public report found.
 module {
   func.func @main(%arg0: tensor<1x1xf32>) -> tensor<1x1xf32> {
     %0:4 = "tf.CustomAggregator"(%arg0) {calibration_method = 1 : i32, id = "range", max = 1.0 : f32, max_percentile = 0.0 : f32, min = -1.0 : f32, min_percentile = 0.0 : f32, num_bins = 0 : i32} : (tensor<1x1xf32>) -> (tensor<1x1xf32>, tensor<f32>, tensor<f32>, tensor<0xi64>)

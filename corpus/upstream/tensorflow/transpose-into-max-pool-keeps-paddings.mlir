@@ -14,7 +14,7 @@
 // Confirmed: TensorFlow's pass was run from Python, and its input and output were executed op by op
 //   with tf.raw_ops: [1, 2] before; after, the kernel refuses padding in the depth dimension. NCHW
 //   ops, which have no CPU kernels, were run in NHWC between transposes.
-// Status: Not known to us; one search of public issue threads found no report.
+// Status: No public report found.
 module {
   func.func @main(%arg0: tensor<1x1x2x1xf32>) -> tensor<1x1x1x2xf32> {
     %0 = "tf.Const"() <{value = dense<[0, 3, 1, 2]> : tensor<4xi32>}> : () -> tensor<4xi32>

@@ -1,24 +1,27 @@
 // passfuzz finding, format 1
 // kind: wrong-result
-// blame: inline on tf.LegacyCall, tf.UnknownEffect
-// tensorflow: inline{default-pipeline=cse}
+// blame: canonicalize on tf.AssignVariableOp, tf.LegacyCall
+// tensorflow: func.func(canonicalize)
 // entry: @main
-// expected: tf.UnknownEffect()
-// actual: no results or effects
-// RUN: passfuzz replay %s --tensorflow 'inline{default-pipeline=cse}'
+// argument: dense<1> : tensor<i32>
+// argument: dense<0> : tensor<i32>
+// expected: variable 0 = dense<1> : tensor<i32>
+// actual: variable 0 = dense<0> : tensor<i32>
+// RUN: passfuzz replay %s --tensorflow 'func.func(canonicalize)'
 //
 // Version: TensorFlow 2.22.1.
-// Why it is wrong: A tf.LegacyCall with no used result is erased although its callee has effects.
-// Confirmed: From Python, with a callee that assigns a variable, TensorFlow prints an empty @main.
-// Status: Not among the pitfalls that we knew. As in merge-moves-write-past-legacy-call, TensorFlow
-//   treats the op as pure whatever it calls.
+// Why it is wrong: A tf.LegacyCall counts as pure whatever it calls. With no used result it is
+//   erased, and its callee's write with it.
+// Confirmed: By confirm_findings.py: TensorFlow's kernels give the variable 1 before, and leave it
+//   0 after.
+// Status: No public report found.
 module {
-  func.func @f1() {
-    "tf.UnknownEffect"() : () -> ()
+  func.func @write(%arg0: tensor<i32>, %arg1: tensor<!tf_type.resource<tensor<i32>>>) {
+    "tf.AssignVariableOp"(%arg1, %arg0) : (tensor<!tf_type.resource<tensor<i32>>>, tensor<i32>) -> ()
     return
   }
-  func.func @main() {
-    "tf.LegacyCall"() <{f = @f1}> : () -> ()
+  func.func @main(%arg0: tensor<i32>, %arg1: tensor<!tf_type.resource<tensor<i32>>>) {
+    "tf.LegacyCall"(%arg0, %arg1) <{f = @write}> : (tensor<i32>, tensor<!tf_type.resource<tensor<i32>>>) -> ()
     return
   }
 }
