@@ -173,9 +173,12 @@ impl Test for SameFault<'_, '_> {
         (self.checker.options.granularity, self.checker.is_hurried) = (outer, false);
         // One wrong value shows as a wrong result, as poison or as an endless loop, depending on what uses
         // it. Holding on to the kind would keep those users in the program, and hide the cause among them.
+        // A wrong result is as plain as it gets, and could only slip into another bug.
         let is_about_a_value =
             |fault: &Fault| fault.failure.input.is_some() && fault.failure.kind != Kind::Race;
-        let may_change_kind = self.subject.as_outside().is_some() && is_about_a_value(self.fault);
+        let may_change_kind = self.subject.as_outside().is_some()
+            && is_about_a_value(self.fault)
+            && self.fault.failure.kind != Kind::WrongResult;
         let is_same = |fault: &Fault| {
             let is_same_kind = fault.failure.kind == self.fault.failure.kind;
             fault.blame == self.fault.blame

@@ -176,6 +176,13 @@ fn a_fault_that_two_passes_share_goes_to_the_first() {
 }
 
 #[test]
+fn a_wrong_result_is_not_reduced_to_a_division_by_zero() {
+    let folder = folder_with(&[("a.mlir", PROGRAM)]);
+    let ran = passfuzz(&folder, "reduce a.mlir --arg 7 --arg 3 --tool 'sed s/maxsi/divui/'");
+    assert!(ran.exits(0).stdout.contains("kind: wrong-result"));
+}
+
+#[test]
 fn what_a_tool_does_not_read_is_left_out() {
     let (ran, _) = with_tool(
         &format!("sed s/arith.muli/arith.unknown/ | {} \"$@\"", opt()),
