@@ -132,6 +132,20 @@ impl IndexAxes {
         self.address(operand, indices_shape, indices, updates, |_, start| start)
     }
 
+    /// Whether the start vectors ascend, compared in the order of the operand's axes. The shapes must
+    /// have been checked.
+    pub fn are_starts_sorted(&self, indices_shape: &[usize], indices: &[i64]) -> Result<bool> {
+        let vector_axis = self.index_vector as usize;
+        let entry_stride = shape::strides(indices_shape)?.get(vector_axis).copied().unwrap_or(0);
+        let mut entries: Shape = (0..self.start_map.len()).collect();
+        entries.sort_by_key(|&entry| self.start_map[entry]);
+        let vectors =
+            positions_along(indices_shape, &other_axes(&[vector_axis], indices_shape.len()))?;
+        let start =
+            |vector: usize| entries.iter().map(move |entry| indices[vector + entry * entry_stride]);
+        Ok(vectors.is_sorted_by(|&first, &second| start(first).le(start(second))))
+    }
+
     /// The operand position for each element of the windows tensor.
     fn address(
         &self,

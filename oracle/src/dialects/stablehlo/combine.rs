@@ -1,7 +1,7 @@
 //! Applying an op's region to single elements.
 //!
 //! The order in which a region combines elements is the implementation's choice. For a region that
-//! is one of the usual reductions the kernels bound every order. Any other is run in two orders,
+//! is one of the usual reductions the kernels bound every order. Any other is run in several orders,
 //! and its result is undecided if they disagree.
 
 use std::rc::Rc;
@@ -11,6 +11,9 @@ use passfuzz_engine::tensor::{Binary, Grouping, Tensor};
 use super::elementwise::operator;
 use super::straight_line::StraightLine;
 use crate::prelude::*;
+
+/// How many of the updates to one element each get a turn to be the last.
+const MOST_ROTATIONS: usize = 16;
 
 /// One element of each of several tensors, each as a tensor of rank 0.
 pub(super) type Row = List<Rc<TensorValue>>;
@@ -138,6 +141,16 @@ impl Body {
             .try_fold(first.clone(), |total, row| self.apply(machine, total.iter().chain(row)))
     }
 
+    /// Combines one or more rows as a balanced tree.
+    pub fn fold_halves(&self, machine: &mut Machine, rows: &[Row]) -> Step<Row> {
+        if let [only] = rows {
+            return Ok(only.clone());
+        }
+        let (left, right) = rows.split_at(rows.len() / 2);
+        let (left, right) = (self.fold_halves(machine, left)?, self.fold_halves(machine, right)?);
+        self.fold(machine, &left, [&right])
+    }
+
     /// Combines `first` with all of `updates`, whose order is free.
     pub fn accumulate(&self, machine: &mut Machine, first: &Row, updates: &[Row]) -> Step<Row> {
         let total = self.fold(machine, first, updates)?;
@@ -145,7 +158,11 @@ impl Body {
             return Ok(total);
         }
         let Some(reductions) = self.reductions(machine.ir) else {
-            return Ok(reconcile(&total, &self.fold(machine, first, updates.iter().rev())?));
+            let total = reconcile(&total, &self.fold(machine, first, updates.iter().rev())?);
+            return (1..updates.len().min(MOST_ROTATIONS)).try_fold(total, |total, turn| {
+                let rotated = updates[turn..].iter().chain(&updates[..turn]);
+                Ok(reconcile(&total, &self.fold(machine, first, rotated)?))
+            });
         };
         let bound = |(index, reduction): (usize, Binary)| {
             let terms = std::iter::once(first).chain(updates).map(|row| &*row[index]);

@@ -13,6 +13,8 @@ mod straight_line;
 use std::rc::Rc;
 
 pub use control::Tuple;
+use passfuzz_engine::dialects::stablehlo::{flag, index_axes};
+use passfuzz_engine::tensor;
 
 use crate::prelude::*;
 
@@ -51,12 +53,26 @@ struct Inputs<'a> {
 fn compute(
     machine: &mut Machine,
     op: Op,
-    kernel: impl FnOnce(&Inputs) -> passfuzz_engine::tensor::Result<TensorValue>,
+    kernel: impl FnOnce(&Inputs) -> tensor::Result<TensorValue>,
 ) -> Step {
     let (tensors, element) = (operands(machine, op)?, machine.result_element(op, 0)?);
     let tracking = machine.tracking(Tracking::Strict);
     let result = kernel(&Inputs { ir: machine.ir, op, tensors: &tensors, element, tracking });
     machine.give_tensor(op, result)
+}
+
+/// Whether the `indices` of a gather or a scatter leave its result open: they are undecided, or not
+/// sorted as the op promises.
+fn are_indices_open(
+    ir: &Ir,
+    op: Op,
+    indices: &TensorValue,
+    tracking: Tracking,
+) -> tensor::Result<bool> {
+    let is_sorted =
+        || index_axes(ir, op)?.are_starts_sorted(indices.shape(), &indices.nominal().to_ints()?);
+    let is_promised = tracking != Tracking::Off && flag(ir, op, "indices_are_sorted");
+    Ok(!indices.is_exact() || is_promised && !is_sorted()?)
 }
 
 /// Checks at run time what dynamic types keep the verifier from checking.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use passfuzz_engine::dialects::stablehlo::*;
 use passfuzz_engine::tensor::{self, Contraction, Movement, Tensor, TensorError, shape};
 
-use super::{Inputs, compute, operands};
+use super::{Inputs, are_indices_open, compute, operands};
 use crate::prelude::*;
 
 pub(super) fn register(semantics: &mut Semantics) {
@@ -71,13 +71,11 @@ pub(super) fn register(semantics: &mut Semantics) {
         })
     });
     semantics.op(&GATHER, |machine, op| {
-        rearrange(machine, op, 1, |x| {
-            index_axes(x.ir, op)?.gather(
-                x.shape(0),
-                x.shape(1),
-                &x.indices(1)?,
-                &x.sizes("slice_sizes")?,
-            )
+        compute(machine, op, |x| {
+            let (axes, sizes) = (index_axes(x.ir, op)?, x.sizes("slice_sizes")?);
+            let movement = axes.gather(x.shape(0), x.shape(1), &x.indices(1)?, &sizes)?;
+            let is_open = are_indices_open(x.ir, op, &x.tensors[1], x.tracking)?;
+            Ok(x.tensors[0].moved(&movement).undecided_if(is_open))
         })
     });
     semantics.op(&DOT, |machine, op| {

@@ -6,7 +6,7 @@ use passfuzz_engine::dialects::stablehlo::*;
 use passfuzz_engine::tensor::{self, Binary, Grouping, Movement, PADDING};
 
 use super::combine::{Body, Row, give_rows, promoted, reconcile, row_at, undecided};
-use super::{expect_same_shape, operands};
+use super::{are_indices_open, expect_same_shape, operands};
 use crate::freedom::Freedom;
 use crate::prelude::*;
 
@@ -56,7 +56,9 @@ fn reduce(
         let total = body.fold(machine, &inits, &rows)?;
         match rows.split_last().filter(|_| machine.state.mode == Mode::Possible) {
             Some((last, others)) => {
-                Ok(reconcile(&total, &body.fold(machine, last, others.iter().rev())?))
+                let total = reconcile(&total, &body.fold(machine, last, others.iter().rev())?);
+                let halved = body.fold_halves(machine, &rows)?;
+                Ok(reconcile(&total, &body.fold(machine, &halved, [&inits])?))
             }
             None => Ok(total),
         }
@@ -142,10 +144,9 @@ fn scatter(machine: &mut Machine, op: Op) -> Step {
     let breaks_promise = |updates| updates > 1 && flag(ir, op, "unique_indices");
     let results =
         combine_updates(machine, op, &body, [&inputs, &updates], &targets, breaks_promise)?;
-    machine.give_tensors(
-        op,
-        results.into_iter().map(|result| result.undecided_if(!indices.is_exact())),
-    )
+    let is_open =
+        are_indices_open(ir, op, indices, machine.tracking(Tracking::Strict)).or_stop(op)?;
+    machine.give_tensors(op, results.into_iter().map(|result| result.undecided_if(is_open)))
 }
 
 /// The candidate that `select` keeps when it sees them in this order, and whether that is certain.
