@@ -18,7 +18,7 @@ from pathlib import Path
 import tensorflow as tf
 from shapes import Shape, chain, many_uses, program, wide
 from timing import OUR_OPT, succeeded, time_row
-from units import CONDITIONALS, ISLANDS, SWITCHES, TRANSPOSES, Unit
+from units import PAIRS, ISLANDS, SWITCHES, TRANSPOSES, Unit
 
 COARSEN = "func.func(tf-executor-island-coarsening)"
 MOVE = "func.func(tf-move-transposes{{direction={}}})"
@@ -28,7 +28,7 @@ WORK: list[tuple[str, str, Unit, Shape]] = [
     (COARSEN, "tf_executor.island", ISLANDS, chain),
     (COARSEN, "tf_executor.island", ISLANDS, wide),
     (COARSEN, "tf_executor.island", SWITCHES, chain),
-    ("tf-merge-control-flow", "tf.IfRegion", CONDITIONALS, chain),
+    ("tf-merge-control-flow", "tf.IfRegion", PAIRS, chain),
     (MOVE.format("begin"), "tf.Transpose", TRANSPOSES, chain),
     (MOVE.format("end"), "tf.Transpose", TRANSPOSES, chain),
     (MOVE.format("end"), "tf.Transpose", TRANSPOSES, many_uses),

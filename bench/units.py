@@ -202,16 +202,24 @@ clear_after_read = false}} : (!t) -> ({ARRAY}, tensor<f32>)
 : ({ARRAY}, !t, !t, tensor<f32>) -> tensor<f32>
 $y = "tf.TensorArrayReadV3"(%h$n#0, %i$n, %f$n) : ({ARRAY}, !t, tensor<f32>) -> !t""",
 )
+CONDITIONAL = """"tf.IfRegion"(%p) ({{
+%n = "tf.Neg"({0}) : (!t) -> !t
+"tf.Yield"(%n) : (!t) -> () }}, {{
+"tf.Yield"({0}) : (!t) -> () }}) {{is_stateless = true}} : (tensor<i1>) -> !t"""
 CONDITIONALS = Unit(
     "conditionals",
     CLUSTER,
     ("tf-merge-control-flow", "canonicalize"),
-    """$y = "tf.IfRegion"(%p) ({
-%n = "tf.Neg"($x) : (!t) -> !t
-"tf.Yield"(%n) : (!t) -> () }, {
-"tf.Yield"($x) : (!t) -> () }) {is_stateless = true} : (tensor<i1>) -> !t
-%a$n = "tf.Abs"($y) : (!t) -> !t
-"tf.AssignVariableOp"(%v, %a$n) : (!v, !t) -> ()""",
+    f"""%a$n = {CONDITIONAL.format("$x")}
+%b$n = "tf.Abs"(%a$n) : (!t) -> !t
+"tf.AssignVariableOp"(%v, %b$n) : (!v, !t) -> ()
+$y = {CONDITIONAL.format("%a$n")}""",
+)
+# Each merges with one other, where all of the above merge into one.
+PAIRS = replace(
+    CONDITIONALS,
+    name="conditional-pairs",
+    body=CONDITIONALS.body.replace("$y", "%c$n") + '\n$y = "tf.Neg"(%c$n) : (!t) -> !t',
 )
 OUTSIDE = Unit(
     "outside-compilation",

@@ -90,9 +90,9 @@ pub(crate) fn variable_length(ports: &[Port], total: usize) -> Option<usize> {
     if variable == 0 {
         return (spare == 0).then_some(0);
     }
-    let length = spare / variable;
+    let length = if variable == 1 { spare } else { spare / variable };
     let fits = length <= 1 || ports.iter().all(|port| port.arity != Arity::Optional);
-    (fits && spare % variable == 0).then_some(length)
+    (fits && length * variable == spare).then_some(length)
 }
 
 /// The positions, among `total` values, that belong to port `index`.

@@ -9,6 +9,7 @@ use super::handle::OperandSlot;
 use super::storage::{EdgeData, NO_OFFSET, OP_RESULT, OpData, Span, UseLink, ValueData};
 use super::{
     Attr, Block, EntityRef, Ir, List, Op, OpState, Position, Region, Type, Use, Value, ValueRange,
+    short_list,
 };
 
 /// Creation.
@@ -52,7 +53,7 @@ impl Ir {
             offset: state.offset.unwrap_or(NO_OFFSET),
         };
         self.ops.push(data);
-        self.properties.extend(state.properties.iter().copied());
+        state.properties.iter().for_each(|&value| self.properties.push(value));
         for &region in &state.regions {
             self.regions[region].owner = Some(op);
         }
@@ -233,7 +234,7 @@ impl Ir {
     }
 
     pub fn replace_uses_if(&mut self, old: Value, new: Value, chosen: impl Fn(&Ir, Use) -> bool) {
-        for usage in self.uses(old).filter(|&usage| chosen(self, usage)).collect::<List<_>>() {
+        for usage in short_list(self.uses(old).filter(|&usage| chosen(self, usage))) {
             self.set_operand(usage.op, usage.index, new);
         }
     }
@@ -353,7 +354,7 @@ impl Ir {
             self.replace_uses(self.arguments(block)[index], value);
         }
         let terminator = self.terminator(block);
-        let yielded = self.operands(terminator).into();
+        let yielded = List::from_slice(self.operands(terminator));
         self.erase(terminator);
         self.move_ops(block, position);
         self.detach_block(block);

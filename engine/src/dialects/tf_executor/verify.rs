@@ -28,7 +28,7 @@ pub(super) fn graph(ir: &Ir, op: Op) -> Verified {
 }
 
 pub(super) fn island(ir: &Ir, op: Op) -> Verified {
-    node(ir, op)?;
+    ir.expect_parent(op, &[&GRAPH])?;
     ensure!(ir.arguments(ir.body(op, 0)).is_empty(), "takes no block arguments");
     for inner in ir.descendants(op).filter(|&inner| ir.is(inner, &tf::UNREGISTERED)) {
         let name = ir.name(inner).trim_start_matches("tf.").trim_start_matches("Ref");

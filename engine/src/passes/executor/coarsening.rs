@@ -109,7 +109,7 @@ impl Groups {
     /// Lets each group join a neighbour, turns the edges round, and tells whether any group did.
     fn sweep(&mut self, rewriter: &Rewriter) -> bool {
         let mut edges = std::mem::take(&mut self.edges);
-        edges.sort_unstable();
+        edges.sort_unstable_by_key(|&(from, to)| (from as u64) << 32 | to as u64);
         edges.dedup();
         // The neighbours of a group have had their turn before it has its own.
         if edges.first().is_some_and(|(from, to)| from < to) {
@@ -118,7 +118,7 @@ impl Groups {
         let mut has_joined = false;
         for outgoing in edges.chunk_by(|a, b| a.0 == b.0) {
             let vertex = outgoing[0].0;
-            let neighbours: List<_> = outgoing.iter().map(|edge| self.leader(edge.1)).collect();
+            let neighbours = short_list(outgoing.iter().map(|edge| self.leader(edge.1)));
             if let Some(host) = self.host_for(rewriter, vertex, &neighbours) {
                 (self.hosts[vertex], has_joined) = (host, true);
             }

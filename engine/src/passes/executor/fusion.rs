@@ -43,6 +43,10 @@ impl Topology {
     /// Sorts the groups that `leaders` puts each vertex in, as near to the order written as edges
     /// allow. Groups that are on a cycle or below one are left out.
     pub fn sort(&self, leaders: &[usize]) -> Vec<usize> {
+        let is_sorted = |&(from, to): &(usize, usize)| leaders[from] <= leaders[to];
+        if self.vertices == self.nodes.len() && self.edges.iter().all(is_sorted) {
+            return (0..self.vertices).filter(|&vertex| leaders[vertex] == vertex).collect();
+        }
         let mut consumers = vec![List::<usize>::new(); self.vertices];
         let mut waits = vec![0usize; self.vertices];
         let between_groups = self.edges.iter().map(|&(from, to)| (leaders[from], leaders[to]));
@@ -101,7 +105,7 @@ fn fuse_islands(rewriter: &mut Rewriter, members: &[Op]) {
             rewriter.operands(member).iter().filter(is_external).filter(|&&c| seen.insert(c)),
         );
         for (output, value) in
-            outputs_of(rewriter, member).zip(List::from(yielded(rewriter, member)))
+            outputs_of(rewriter, member).zip(List::from_slice(yielded(rewriter, member)))
         {
             rewriter.replace_uses_if(output, value, |ir, usage| is_inside(ir, usage.op));
             if rewriter.is_used(output) {

@@ -81,6 +81,7 @@ impl Liveness {
     pub fn of(ir: &Ir, graph: Op) -> Self {
         let analyse = |trusts_loops| {
             let mut liveness = Self { trusts_loops, ..Self::default() };
+            liveness.of_nodes.reserve(ir.ops(ir.body(graph, 0)).count() + 1);
             liveness.intern(Facts::default());
             ir.ops(ir.body(graph, 0)).for_each(|node| liveness.visit(ir, node));
             liveness
@@ -118,8 +119,8 @@ impl Liveness {
 
     /// The condition under which all of `values` are live.
     pub fn of_all(&mut self, ir: &Ir, values: impl IntoIterator<Item = Value>) -> Condition {
-        let mut parts: List<_> = values.into_iter().map(|value| self.of_value(ir, value)).collect();
-        parts.retain(|part| *part != Condition::ALWAYS);
+        let all = values.into_iter().map(|value| self.of_value(ir, value));
+        let mut parts = short_list(all.filter(|part| *part != Condition::ALWAYS));
         parts.sort_unstable();
         parts.dedup();
         match *parts {

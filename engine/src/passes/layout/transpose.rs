@@ -10,9 +10,12 @@ pub struct Permutation(Shape);
 impl Permutation {
     /// `None` unless `axes` holds each of `0..axes.len()` once.
     pub fn new(axes: Shape) -> Option<Self> {
-        let mut sorted = Shape::from_slice(&axes);
-        sorted.sort_unstable();
-        Self(sorted).is_identity().then_some(Self(axes))
+        let mut is_seen = smallvec::SmallVec::<[bool; 8]>::from_elem(false, axes.len());
+        for &axis in &axes {
+            let seen = is_seen.get_mut(usize::try_from(axis).ok()?)?;
+            (!std::mem::replace(seen, true)).then_some(())?;
+        }
+        Some(Self(axes))
     }
 
     pub fn axes(&self) -> &[i64] {
@@ -38,7 +41,9 @@ impl Permutation {
     /// Reorders a list that has the same number of entries for each dimension. Any other list, such
     /// as an empty one, stays as it is.
     pub fn apply(&self, list: &[i64]) -> Shape {
-        if self.0.is_empty() || !list.len().is_multiple_of(self.rank()) {
+        if list.len() == self.rank() {
+            return short_list(self.0.iter().map(|&axis| list[axis as usize]));
+        } else if self.0.is_empty() || !list.len().is_multiple_of(self.rank()) {
             return list.into();
         }
         let each = list.len() / self.rank();
@@ -85,10 +90,14 @@ impl Transpose {
             return None;
         };
         let permutation = Permutation::new(tf::constant_ints(ir, axes)?)?;
-        let expected = permutation.apply_to_type(ir, ir.type_of(input));
-        let fits =
-            [input, ir.result(op, 0)].iter().all(|&v| may_have_rank(ir, v, permutation.rank()))
-                && tf::are_cast_compatible(ir, expected, ir.type_of(ir.result(op, 0)));
+        let [from, to] = [input, ir.result(op, 0)].map(|value| ir.type_of(value));
+        let shapes = [ir.shape(from), ir.shape(to)];
+        let fits = shapes.iter().flatten().all(|shape| shape.len() == permutation.rank())
+            && tf::are_compatible_elements(ir, from, to)
+            && tf::are_compatible_shapes(
+                shapes[0].map(|shape| permutation.apply(shape)).as_deref(),
+                shapes[1],
+            );
         fits.then_some(Self { op, input, axes, permutation })
     }
 

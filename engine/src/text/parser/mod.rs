@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 pub use names::{Argument, Name};
 pub(super) use pieces::TakePiece;
 
-use crate::ir::{Context, Ir, Op, Type};
+use crate::ir::{Context, Ir, List, Op, Type};
 use crate::{Diagnostic, Registry, Violation};
 
 /// How deep regions, types, attributes and affine expressions may nest, all counted together.
@@ -59,6 +59,8 @@ pub struct Parser<'a> {
     pending_locations: Vec<(Op, usize)>,
     /// Tensor types by their text, as programs repeat a few of them on every line.
     plain_tensors: FxHashMap<&'a [u8], Type>,
+    /// The signatures of ops by their depth and text, for those that end their line.
+    signatures: FxHashMap<(usize, &'a [u8]), (List<Type>, List<Type>)>,
     /// Where top-level functions go, if not into `ir`.
     pieces: Option<pieces::Pieces<'a>>,
     /// Whether one of those was in no `module`.
@@ -74,7 +76,7 @@ impl<'a> Parser<'a> {
     ) -> ParseResult<Self> {
         let context = options.context.clone().unwrap_or_default();
         // An op takes about 40 bytes of text.
-        let expected_ops = (part.len() / 40).min(1 << 12);
+        let expected_ops = (part.len() / 40).min(1 << 15);
         let mut parser = Self {
             ir: Ir::with_context(context, expected_ops),
             registry,
@@ -88,6 +90,7 @@ impl<'a> Parser<'a> {
             short_names: FxHashMap::default(),
             pending_locations: Vec::new(),
             plain_tensors: FxHashMap::default(),
+            signatures: FxHashMap::default(),
             pieces: None,
             has_loose_functions: false,
         };

@@ -203,7 +203,7 @@ impl Parser<'_> {
     /// Reads `(INPUTS) -> RESULTS`, and gives an op these operands and results.
     pub fn functional_type(&mut self, state: &mut OpState, operands: &[Name]) -> ParseResult<()> {
         let inputs;
-        (inputs, state.results) = self.function_type()?;
+        (inputs, state.results) = self.remembered_signature()?;
         self.add_operands(state, operands, &inputs)
     }
 

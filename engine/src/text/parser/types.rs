@@ -196,6 +196,25 @@ impl Parser<'_> {
         if self.eat("->") { self.result_types() } else { Ok(List::new()) }
     }
 
+    /// As [`Self::function_type`]. Most lines of a program end in one of a few signatures.
+    pub(super) fn remembered_signature(&mut self) -> ParseResult<(List<Type>, List<Type>)> {
+        let (start, rest) = (self.position, self.rest().as_bytes());
+        let length = memchr::memchr(b'\n', &rest[..rest.len().min(256)]).unwrap_or(0);
+        let key = (self.depth, &rest[..length]);
+        if let Some((inputs, results)) = self.signatures.get(&key) {
+            let signature = (List::from_slice(inputs), List::from_slice(results));
+            self.advance(length);
+            return Ok(signature);
+        }
+        let signature = self.function_type()?;
+        if rest[..self.position - start].trim_ascii_end() == key.1.trim_ascii_end()
+            && !key.1.contains(&b'/')
+        {
+            self.signatures.insert(key, signature.clone());
+        }
+        Ok(signature)
+    }
+
     /// `(INPUTS) -> RESULTS`.
     pub fn function_type(&mut self) -> ParseResult<(List<Type>, List<Type>)> {
         let inputs = self.delimited("(", ")", Self::ty)?;

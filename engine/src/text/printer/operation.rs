@@ -138,7 +138,7 @@ impl Printer<'_> {
     /// `(OPERAND TYPES) -> RESULT TYPES`.
     pub fn functional_type(&mut self, op: Op) -> &mut Self {
         let ir = self.ir();
-        self.function_type(&ir.operand_types(op), &ir.result_types(op))
+        self.text("(").types_of(ir.operands(op)).text(") -> ").result_types(&ir.result_types(op))
     }
 
     pub fn block_name(&mut self, block: Block) -> &mut Self {
@@ -171,11 +171,14 @@ impl Printer<'_> {
         if def.traits.contains(Traits::ISOLATED) {
             self.name_contents(op);
         }
-        let short = name.strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
-        let shown = short.filter(|short| !short.contains('.')).unwrap_or(name);
+        let shown = |printer: &Self| {
+            let short =
+                name.strip_prefix(printer.default_dialect).and_then(|rest| rest.strip_prefix('.'));
+            short.filter(|short| !short.contains('.')).unwrap_or(name)
+        };
         match (self.options.generic || !(def.custom_if)(ir, op), def.syntax, def.format_of()) {
-            (false, Some((_, print)), _) => print(self.text(shown), op),
-            (false, None, Some(format)) => format.print(self.text(shown), op),
+            (false, Some((_, print)), _) => print(self.text(shown(self)), op),
+            (false, None, Some(format)) => format.print(self.text(shown(self)), op),
             _ => self.generic_form(op),
         }
         self.next_names = outer_names;
@@ -187,12 +190,19 @@ impl Printer<'_> {
 
     fn generic_form(&mut self, op: Op) {
         let (ir, def) = (self.ir(), self.ir().def(op));
-        self.string(ir.name(op).as_bytes()).text("(").values(ir.operands(op)).text(")");
+        match ir.name(op) {
+            own if std::ptr::eq(own, def.name) => self.text("\"").text(own).text("\""),
+            written => self.string(written.as_bytes()),
+        };
+        self.text("(").values(ir.operands(op)).text(")");
         if ir.successors(op).len() > 0 {
             self.text("[").separated(ir.successors(op), Self::block_name).text("]");
         }
-        let (mut properties, mut others): (Vec<_>, Vec<_>) =
-            ir.attrs(op).partition(|(name, _)| def.attr_index(name).is_some());
+        let (mut properties, mut others) = (Vec::new(), Vec::new());
+        if ir.other_attrs(op).is_some() || ir.properties(op).iter().any(Option::is_some) {
+            (properties, others) =
+                ir.attrs(op).partition(|(name, _)| def.attr_index(name).is_some());
+        }
         let derived = def.generic_form.map(|form| (form.derive)(ir, op)).unwrap_or_default();
         properties.retain(|stored| derived.iter().all(|entry| entry.0 != stored.0));
         properties.extend(derived);

@@ -201,7 +201,12 @@ impl Opt {
             keep_locations: self.mlir_print_debuginfo,
         };
         let is_watched = self.mlir_print_ir_after_all || coverage.disabled.is_some();
-        if part.len() >= LEAST_BYTES_FOR_PIECES && !is_watched {
+        let has_several_functions = || {
+            memchr::memmem::find_iter(source.text[part.clone()].as_bytes(), "func.func")
+                .nth(1)
+                .is_some()
+        };
+        if part.len() >= LEAST_BYTES_FOR_PIECES && !is_watched && has_several_functions() {
             let cores = std::thread::available_parallelism().map_or(1, usize::from);
             let piecewise = Piecewise {
                 registry: &toolkit.registry,
