@@ -23,7 +23,7 @@ from tree_sitter import Language, Parser
 
 AREAS = {"passes": "engine/src/passes/**/*.rs", "oracle": "oracle/src/**/*.rs"}
 PROGRAMS = "1500"
-BINARY = "target/debug/passfuzz"
+BINARY = os.environ.get("CARGO_TARGET_DIR", "target") + "/debug/passfuzz"
 SWITCH = """
 fn mutant(number: usize) -> bool {
     static CHOSEN: std::sync::LazyLock<Option<usize>> =
