@@ -296,5 +296,8 @@ impl FloatSet {
 /// Whether implementations may differ in the last places. The rest are correctly rounded.
 pub fn is_transcendental(op: Unary) -> bool {
     use Unary::*;
-    matches!(op, Rsqrt | Cbrt | Exp | Expm1 | Log | Log1p | Logistic | Sin | Cos | Tan | Tanh)
+    matches!(
+        op,
+        Rsqrt | Cbrt | Exp | Exp2 | Expm1 | Log | Log2 | Log1p | Logistic | Sin | Cos | Tan | Tanh
+    )
 }

@@ -168,6 +168,21 @@ impl Float {
         Self::from_f64(self.kind, op(self.to_f64(), other.to_f64()))
     }
 
+    /// `self * factor + term`, rounded once.
+    pub fn multiply_add(self, factor: Self, term: Self) -> Self {
+        fn fused<T: rustc_apfloat::Float>(floats: [Float; 3]) -> u64 {
+            let [a, b, c] = floats.map(|float| T::from_bits(float.bits.into()));
+            a.mul_add(b, c).value.to_bits() as u64
+        }
+        let bits = match self.kind {
+            FloatKind::F16 => fused::<ieee::Half>,
+            FloatKind::BF16 => fused::<ieee::BFloat>,
+            FloatKind::F32 => fused::<ieee::Single>,
+            FloatKind::F64 => fused::<ieee::Double>,
+        }([self, factor, term]);
+        Self::from_f64(self.kind, Self { bits, ..self }.to_f64())
+    }
+
     /// IEEE 754 `maximum`: NaN wins, and +0 is above -0.
     pub fn maximum(a: f64, b: f64) -> f64 {
         if a.is_nan() || b.is_nan() { f64::NAN } else { std::cmp::max_by(a, b, f64::total_cmp) }

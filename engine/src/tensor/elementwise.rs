@@ -25,8 +25,10 @@ pub enum Unary {
     Rsqrt,
     Cbrt,
     Exp,
+    Exp2,
     Expm1,
     Log,
+    Log2,
     Log1p,
     /// The sigmoid, `1 / (1 + exp(-x))`.
     Logistic,
@@ -83,6 +85,8 @@ impl Unary {
             Self::Rsqrt => 1.0 / x.sqrt(),
             Self::Cbrt => libm::cbrt(x),
             Self::Exp => libm::exp(x),
+            Self::Exp2 => libm::exp2(x),
+            Self::Log2 => libm::log2(x),
             Self::Expm1 => libm::expm1(x),
             Self::Log => libm::log(x),
             Self::Log1p => libm::log1p(x),
@@ -332,6 +336,18 @@ impl Tensor {
         self.zip(rhs, ScalarType::BOOL, |a, b| {
             comparison.apply(self.element, a, b, total_order).into()
         })
+    }
+
+    /// `self * factor + term`, rounded once. All three must have one shape and type.
+    pub fn multiply_add(&self, factor: &Self, term: &Self) -> Result<Self> {
+        let (kind, all) = (self.float_kind()?, [self, factor, term]);
+        all.iter().try_for_each(|other| self.check_same_element(other))?;
+        require!(all.iter().all(|other| other.shape == self.shape), "the operands differ in shape");
+        let fused = |at: usize| {
+            let [a, b, c] = all.map(|tensor| Float::from_bits(kind, tensor.bits[at]));
+            a.multiply_add(b, c).bits()
+        };
+        Ok(self.with_elements(&self.shape, (0..self.len()).map(fused).collect()))
     }
 
     /// Chooses by this tensor of `i1`. All three broadcast as in NumPy.

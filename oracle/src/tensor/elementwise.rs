@@ -96,6 +96,13 @@ impl TensorValue {
         }))
     }
 
+    /// `self * factor + term`, rounded once. An element is undecided unless its operands are exact.
+    pub fn multiply_add(&self, factor: &Self, term: &Self) -> Result<Self> {
+        let nominal = self.nominal.multiply_add(&factor.nominal, &term.nominal)?;
+        let is_exact_at = |at| [self, factor, term].iter().all(|operand| operand.is_exact_at(at));
+        Ok(Self::with_freedom(nominal, |at| exact_if(is_exact_at(at))))
+    }
+
     /// `min(max(self, low), high)`.
     pub fn clamp(&self, low: &Self, high: &Self, tracking: Tracking) -> Result<Self> {
         self.binary(Binary::Maximum, low, tracking)?.binary(Binary::Minimum, high, tracking)

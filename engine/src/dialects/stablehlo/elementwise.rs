@@ -37,6 +37,8 @@ ops! {
     CBRT = unary("stablehlo.cbrt", "the cube root");
     EXPONENTIAL = unary("stablehlo.exponential", "e to a power");
     EXPONENTIAL_MINUS_ONE = unary("stablehlo.exponential_minus_one", "e to a power, less one");
+    EXP2 = unary("stablehlo.exp2", "2 to a power");
+    LOG2 = unary("stablehlo.log2", "the logarithm to base 2");
     LOG = unary("stablehlo.log", "the natural logarithm");
     LOG_PLUS_ONE = unary("stablehlo.log_plus_one", "the natural logarithm of one more");
     LOGISTIC = unary("stablehlo.logistic", "the sigmoid");
@@ -92,6 +94,8 @@ ops! {
         .operands(&[one("pred", PREDICATE), one("on_true", TENSOR), one("on_false", TENSOR)])
         .verify(verify_select)
         .syntax(syntax::parse_select, syntax::print_select);
+    FMA = unary("stablehlo.fma", "a product and a sum, rounded once")
+        .operands(&[one("a", TENSOR), one("b", TENSOR), one("c", TENSOR)]);
     CLAMP = tensor_op("stablehlo.clamp", "limits elements to a range")
         .operands(&[one("min", TENSOR), one("operand", TENSOR), one("max", TENSOR)])
         .verify(verify_clamp)
@@ -134,9 +138,9 @@ fn verify_uniform(ir: &Ir, op: Op) -> Verified {
     expect_accepted(ir, op)?;
     // A complex number may have a real result.
     if element_of(ir, ir.operand(op, 0)).as_scalar().is_some() {
-        expect_same_element(ir, with_results(ir, op, 2))?;
+        expect_same_element(ir, with_results(ir, op, 3))?;
     }
-    expect_same_shape(ir, with_results(ir, op, 2))
+    expect_same_shape(ir, with_results(ir, op, 3))
 }
 
 fn verify_bitcast(ir: &Ir, op: Op) -> Verified {

@@ -73,8 +73,12 @@ fn damaged_files_never_make_a_reader_panic() {
 #[test]
 fn every_op_has_semantics_and_a_way_to_be_generated() {
     /// Conversions that are left open have no meaning, and the `check` ops only serve StableHLO's tests.
-    const NOT_GENERATED: [&str; 6] = [
+    /// Three ops of StableHLO are newer than the tools that read its programs.
+    const NOT_GENERATED: [&str; 9] = [
         "builtin.unrealized_conversion_cast",
+        "stablehlo.exp2",
+        "stablehlo.log2",
+        "stablehlo.fma",
         "check.expect_eq",
         "check.expect_eq_const",
         "check.expect_almost_eq",

@@ -47,6 +47,8 @@ kernels! {
         CBRT => Cbrt,
         EXPONENTIAL => Exp,
         EXPONENTIAL_MINUS_ONE => Expm1,
+        EXP2 => Exp2,
+        LOG2 => Log2,
         LOG => Log,
         LOG_PLUS_ONE => Log1p,
         LOGISTIC => Logistic,
@@ -106,6 +108,9 @@ pub(super) fn register(semantics: &mut Semantics) {
     });
     semantics.op(&SELECT, |machine, op| {
         compute(machine, op, |x| x.tensors[0].select(&x.tensors[1], &x.tensors[2]))
+    });
+    semantics.op(&FMA, |machine, op| {
+        compute(machine, op, |x| x.tensors[0].multiply_add(&x.tensors[1], &x.tensors[2]))
     });
     semantics.op(&CLAMP, |machine, op| {
         compute(machine, op, |x| x.tensors[1].clamp(&x.tensors[0], &x.tensors[2], x.tracking))

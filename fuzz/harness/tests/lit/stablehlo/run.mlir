@@ -1,3 +1,4 @@
+// RUN: passfuzz run %s --entry base_two | FileCheck %s --check-prefix=TWO
 // RUN: passfuzz run %s --entry total_order | FileCheck %s --check-prefix=ORDER
 // RUN: passfuzz run %s --entry empty_dot | FileCheck %s --check-prefix=DOT
 // RUN: passfuzz run %s --entry near --arg 'dense<1.0000002>'
@@ -41,4 +42,19 @@ func.func @complex() {
 func.func @huge() {
   %0 = stablehlo.iota dim = 0 : tensor<1000000x1000000xi32>
   return
+}
+
+// The square of 1 + 2^-12 ends in a bit that only a fused sum keeps: 2^-11 + 2^-24.
+// TWO: dense<8.0> : tensor<f32>
+// TWO-NEXT: dense<3.0> : tensor<f32>
+// TWO-NEXT: dense<973079552> : tensor<i32>
+func.func @base_two() -> (tensor<f32>, tensor<f32>, tensor<i32>) {
+  %three = stablehlo.constant dense<3.0> : tensor<f32>
+  %power = stablehlo.exp2 %three : tensor<f32>
+  %logarithm = stablehlo.log2 %power : tensor<f32>
+  %x = stablehlo.constant dense<1.000244140625> : tensor<f32>
+  %less = stablehlo.constant dense<-1.0> : tensor<f32>
+  %fused = stablehlo.fma %x, %x, %less : tensor<f32>
+  %bits = stablehlo.bitcast_convert %fused : (tensor<f32>) -> tensor<i32>
+  return %power, %logarithm, %bits : tensor<f32>, tensor<f32>, tensor<i32>
 }
