@@ -7,8 +7,8 @@
 // RUN: sed 's/return %quotient/return %n/' %s > %t && exits 1 passfuzz check %s %t --entry divide --arg 'dense<7>' --arg 'dense<2>'
 // RUN: sed 's/return %gathered/return %list/' %s > %t && exits 3 passfuzz check %s %t --entry sorted --arg 'dense<[5, 6, 7]>' --arg 'dense<[2, 0, 1]>'
 // RUN: sed 's/return %gathered/return %list/' %s > %t && exits 1 passfuzz check %s %t --entry sorted --arg 'dense<[5, 6, 7]>' --arg 'dense<[0, 0, 1]>'
-// RUN: sed 's/return %scattered/return %before/' %s > %t && exits 3 passfuzz check %s %t --entry overwrite --arg 'dense<2>' --arg 'dense<[1, 2, 1]>'
-// RUN: sed 's/return %scattered/return %before/' %s > %t && exits 1 passfuzz check %s %t --entry overwrite --arg 'dense<2>' --arg 'dense<[1, 1, 1]>'
+// RUN: sed 's/return %overwritten/return %before/' %s > %t && exits 3 passfuzz check %s %t --entry overwrite --arg 'dense<2>' --arg 'dense<[1, 2, 1]>'
+// RUN: sed 's/return %overwritten/return %before/' %s > %t && exits 1 passfuzz check %s %t --entry overwrite --arg 'dense<2>' --arg 'dense<[1, 1, 1]>'
 
 func.func @sum(%x: tensor<4xf32>) -> tensor<f32> {
   %zero = stablehlo.constant dense<0.0> : tensor<f32>
@@ -42,11 +42,11 @@ func.func @sorted(%list: tensor<3xi32>, %at: tensor<3xi32>) -> tensor<3xi32> {
 
 func.func @overwrite(%before: tensor<1xi32>, %updates: tensor<3xi32>) -> tensor<1xi32> {
   %at = stablehlo.constant dense<0> : tensor<3xi32>
-  %scattered = "stablehlo.scatter"(%before, %at, %updates) ({
+  %overwritten = "stablehlo.scatter"(%before, %at, %updates) ({
   ^bb0(%old: tensor<i32>, %new: tensor<i32>):
     stablehlo.return %new : tensor<i32>
   }) {
     scatter_dimension_numbers = #stablehlo.scatter<inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>
   } : (tensor<1xi32>, tensor<3xi32>, tensor<3xi32>) -> tensor<1xi32>
-  return %scattered : tensor<1xi32>
+  return %overwritten : tensor<1xi32>
 }
