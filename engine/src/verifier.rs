@@ -101,6 +101,12 @@ fn verify_declared(ir: &Ir, op: Op) -> Verified {
         let fits = spec.kind.accepts(ir, value);
         ensure!(fits, "attribute '{}' must be {}", spec.name, spec.kind.describe());
     }
+    // No text gives such a constant, but a pass may build one, and nothing could run it.
+    let literal = def.traits.contains(Traits::CONSTANT).then(|| ir.as_dense(ir.properties(op)[0]?));
+    if let Some((ty, words)) = literal.flatten().filter(|(_, words)| words.len() != 1) {
+        let count = words.len() as u64;
+        ensure!(ir.element_count(ty) == Some(count), "has {count} elements, unlike its type");
+    }
     let (operands, results) = (ir.own_operands(op), ir.results(op));
     let operand = |index| operands.get(index).map(|&value| ir.type_of(value));
     let result = |index| results.get(index).map(|value| ir.type_of(value));

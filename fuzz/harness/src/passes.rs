@@ -197,7 +197,7 @@ fn run(
     };
     let checked = Checked {
         outcome,
-        is_changed: watch.steps > 0,
+        is_changed: watch.steps > 0 && ir.revision() != program.ir.revision(),
         rewrites: watch.steps,
         behaviour: watch.behaviour,
     };

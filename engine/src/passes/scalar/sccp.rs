@@ -63,15 +63,6 @@ fn run(rewriter: &mut Rewriter, scope: Op, _: &PassOptions) -> PassResult {
     Ok(())
 }
 
-/// False where a region hands on its own argument, as some loops require of their condition.
-fn may_replace(ir: &Ir, at: Use) -> bool {
-    let Definition::Argument(block, _) = ir.definition(ir.operand(at.op, at.index)) else {
-        return true;
-    };
-    let has_slots = ir.block_owner(block).is_some_and(|owner| ir.def(owner).links.is_some());
-    !has_slots || ir.last_op(block) != Some(at.op)
-}
-
 /// Replaces those of `values` that are constant with ops above `anchor`.
 fn replace_constants(
     rewriter: &mut Rewriter,
@@ -89,10 +80,9 @@ fn replace_constants(
         );
         let is_sequential =
             rewriter.parent_block(anchor).is_some_and(|b| rewriter.is_sequential(b));
-        let is_wanted = rewriter.uses(value).any(|at| may_replace(rewriter, at));
-        if let Some(state) = state.filter(|_| is_sequential && is_wanted) {
+        if let Some(state) = state.filter(|_| is_sequential && rewriter.is_used(value)) {
             let constant = rewriter.create_value(Position::Before(anchor), state);
-            rewriter.replace_uses_if(value, constant, may_replace);
+            rewriter.replace_uses(value, constant);
         }
     }
     let is_edited = rewriter.has_uncommitted_edits();

@@ -72,8 +72,8 @@ pub struct Builder<'a, 'g> {
     /// Controls to fetch besides those of the last effects.
     pub targets: Vec<Value>,
     pub callees: Vec<Callee>,
-    /// A name in a callee could alias an argument, so only the entry gives names.
-    pub may_name_variables: bool,
+    /// Whether this is the graph of `@main`.
+    pub is_entry: bool,
     pub has_unknown_effects: bool,
     region: Region,
     block: Block,
@@ -112,7 +112,7 @@ impl<'a, 'g> Builder<'a, 'g> {
             variables,
             targets: Vec::new(),
             callees: Vec::new(),
-            may_name_variables: false,
+            is_entry: false,
             has_unknown_effects: false,
             region,
             block,
@@ -162,7 +162,16 @@ impl<'a, 'g> Builder<'a, 'g> {
     /// Ends the graph. Gives its results, and whether it has effects.
     pub fn finish(mut self, fetched: &[Value]) -> (Vec<Value>, bool) {
         let effects = self.pending(0..self.histories.len());
-        let mut controls = self.relay(&effects).to_vec();
+        let mut awaited = effects.clone();
+        // An effect also runs if fetched data needs its island. A loop's body needs the control.
+        if self.is_entry && self.g.choices.chance(40) {
+            let ir = &self.g.ir;
+            let needed = needed_by(ir, fetched.iter().filter_map(|&value| ir.defining_op(value)));
+            awaited.retain(|control| {
+                ir.defining_op(*control).is_none_or(|node| !needed.contains(&node))
+            });
+        }
+        let mut controls = self.relay(&awaited).to_vec();
         controls.append(&mut self.targets);
         if self.g.choices.chance(40) {
             interleave(self.g, self.block);

@@ -62,7 +62,8 @@ impl Builder<'_, '_> {
             return;
         }
         let content = self.g.any_type();
-        let state = if self.may_name_variables && self.g.choices.chance(60) {
+        // A name in a callee could alias an argument, so only the entry gives names.
+        let state = if self.is_entry && self.g.choices.chance(60) {
             let name = self.g.fresh_symbol("variable");
             OpState::new(&tf::VAR_HANDLE)
                 .attr("container", self.g.ir.string_attr(""))

@@ -131,7 +131,7 @@ fn main(g: &mut Generator, style: Style, has_arguments: bool) -> Op {
     }
     g.main(&types, |g| {
         let mut builder = Builder::new(g, style);
-        builder.may_name_variables = true;
+        builder.is_entry = true;
         builder.statements(usize::MAX);
         let results = builder.leftovers();
         builder.finish(&results).0
