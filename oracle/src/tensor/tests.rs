@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::TensorValue;
-use crate::freedom::{FloatSet, Tracking};
+use crate::freedom::{FloatSet, Freedom, Tracking};
 
 const F32: ScalarType = ScalarType::Float(FloatKind::F32);
 const I8: ScalarType = ScalarType::Int(8, Signedness::Signless);
@@ -148,4 +148,43 @@ fn the_canonical_form_ignores_the_sign_of_zero() {
     let zero = TensorValue::within(floats(F32, &[-0.0]).nominal().clone(), |_| FloatSet::ZEROS);
     assert_eq!(zero.canonical().as_ref(), Some(floats(F32, &[0.0]).nominal()));
     assert_eq!(zero.or(&floats(F32, &[1.0])).canonical(), None);
+}
+
+#[test]
+fn the_bound_of_a_negative_result_mirrors_that_of_a_positive_one() {
+    let [above, below] = [0.5, -0.5].map(|x| FloatSet::only(x).widened(FloatKind::F32, 8));
+    assert_eq!((below.low, below.high), (-above.high, -above.low));
+    assert!(above.low < 0.5 && 0.5 < above.high);
+}
+
+#[test]
+fn functions_of_exact_operands_are_bounded() {
+    for (op, x, y, result) in [
+        (Binary::Power, -2.0, 3.0, -8.0),
+        (Binary::Atan2, 1.0, 0.0, std::f64::consts::FRAC_PI_2),
+        (Binary::Remainder, 7.0, 4.0, 3.0),
+    ] {
+        let old = floats(F32, &[x]).binary(op, &floats(F32, &[y]), Tracking::Relaxed).unwrap();
+        let admits = |new| old.admits(&floats(F32, &[new]));
+        assert!(admits(result) && !admits(result * 1.001), "{op:?}");
+    }
+}
+
+#[test]
+fn freedom_goes_on_through_exact_ops() {
+    let one_or_two = floats(F32, &[1.0]).or(&floats(F32, &[2.0]));
+    let negated = one_or_two.unary(Unary::Negate, Tracking::Strict).unwrap();
+    assert!(negated.admits(&floats(F32, &[-2.0])) && !negated.admits(&floats(F32, &[-3.0])));
+    let one_or_nan = floats(F32, &[1.0, 1.0]).or(&floats(F32, &[f64::NAN, 1.0]));
+    assert!(sum(&one_or_nan, Binary::Add, Tracking::Strict).values(0).nan);
+}
+
+#[test]
+fn a_bitcast_opens_only_the_bytes_of_a_nan() {
+    let bytes = floats(F32, &[1.0, f64::NAN, 2.0]).bitcast(I8, Tracking::Strict).unwrap();
+    let open: Vec<_> = (0..12).filter(|&at| bytes.freedom(at) == Freedom::Undecided).collect();
+    assert_eq!(open, [4, 5, 6, 7]);
+    let halves = floats(ScalarType::Float(FloatKind::F16), &[1.0, 1.0, f64::NAN, 1.0]);
+    let words = halves.reshaped(&[2, 2]).unwrap().bitcast(F32, Tracking::Strict).unwrap();
+    assert_eq!([0, 1].map(|at| words.freedom(at)), [Freedom::Exact, Freedom::Undecided]);
 }

@@ -23,7 +23,7 @@ pub(super) static PASS: Pass = Pass {
 pub(super) fn run(rewriter: &mut Rewriter, function: Op, options: &PassOptions) -> PassResult {
     let forced = Format::named(options.get(FORCED_FORMAT.name));
     let gpus = Gpus::around(rewriter, function);
-    for op in rewriter.post_order(function) {
+    for op in super::ops_to_visit(rewriter, function) {
         if let Some(images) = Images::of(rewriter, op)
             && let Some(target) =
                 forced.or_else(|| gpus.as_ref()?.best_format(rewriter, op, images))

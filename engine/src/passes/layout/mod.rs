@@ -10,7 +10,7 @@ mod transpose;
 
 pub use transpose::Permutation;
 
-use crate::dialects::func;
+use crate::dialects::{func, tpu};
 use crate::prelude::*;
 
 static OPTIMIZATION: Pass = Pass {
@@ -27,6 +27,13 @@ static OPTIMIZATION: Pass = Pass {
         },
     )
 };
+
+/// The ops of `function`, inner ones first. None before TPU clusters are formed: until then a value has
+/// replicas only while it passes from one tagged op to the next.
+fn ops_to_visit(ir: &Ir, function: Op) -> Vec<Op> {
+    let ops = ir.post_order(function);
+    if ops.iter().any(|&op| ir.is(op, &tpu::REPLICATE_METADATA)) { Vec::new() } else { ops }
+}
 
 pub(super) fn register(registry: &mut Registry) {
     for pass in [&assignment::PASS, &move_transposes::PASS, &OPTIMIZATION] {

@@ -35,13 +35,13 @@ pub(super) static PASS: Pass = Pass {
 };
 
 pub(super) fn towards_begin(rewriter: &mut Rewriter, function: Op) -> PassResult {
-    for op in rewriter.post_order(function).into_iter().rev() {
+    for op in super::ops_to_visit(rewriter, function).into_iter().rev() {
         for _ in 0..MOST_CROSSINGS {
             let Some(()) = hoist(rewriter, op) else { break };
             rewriter.commit(step!("transposes.hoist", "moves a transpose above an op"))?;
         }
     }
-    rewriter.post_order(function).into_iter().try_for_each(|op| cancel(rewriter, op))
+    super::ops_to_visit(rewriter, function).into_iter().try_for_each(|op| cancel(rewriter, op))
 }
 
 pub(super) fn towards_end(
@@ -50,7 +50,7 @@ pub(super) fn towards_end(
     options: &PassOptions,
 ) -> PassResult {
     let folds_into_ops = options.get(FOLDS_INTO_OPS.name) == "true";
-    for op in rewriter.post_order(function) {
+    for op in super::ops_to_visit(rewriter, function) {
         cancel(rewriter, op)?;
         for _ in 0..MOST_CROSSINGS {
             let Some(step) = sink(rewriter, op, folds_into_ops) else { break };

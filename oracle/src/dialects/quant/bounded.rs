@@ -159,13 +159,12 @@ impl Widening<'_> {
         let results = old.results(op).filter(|_| is_tied);
         let grids = results
             .chain([value])
-            .map(|value| self.scales.grids(value))
+            .map(|value| self.scales.roundings(value))
             .find(|grids| !grids.is_empty());
         let Some(grids) = grids.filter(|_| !self.is_rounded_already(value)) else {
             return;
         };
-        // A value may be requantized, so several grids apply in any order.
-        for &grid in grids.iter().chain(grids.iter().rev().skip(1)) {
+        for grid in grids {
             self.round_operand(op, index, Rounding { grid, reach: None, is_optional: true });
         }
     }

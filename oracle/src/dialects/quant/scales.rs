@@ -9,8 +9,9 @@ use super::grid::Grid;
 use super::survivors::redundant;
 use crate::prelude::*;
 
-/// A value that may be rounded to more grids than this, one after the other, has no useful bound.
+/// A value that may be rounded to more grids than this, or more often, has no useful bound.
 const MOST_GRIDS: usize = 4;
+const MOST_ROUNDINGS: usize = 8;
 
 /// Whether the float operands and results of `op` are quantized alike.
 pub(super) fn keeps_scale(ir: &Ir, op: Op) -> bool {
@@ -55,7 +56,8 @@ fn tied(ir: &Ir, op: Op) -> List<Value> {
 /// The families of values that are tied together, each with the grids of its surviving ranges.
 pub(super) struct Scales {
     families: FxHashMap<Value, usize>,
-    grids: Vec<List<Grid>>,
+    /// For each family, its distinct grids and how many ranges it has.
+    grids: Vec<(List<Grid>, usize)>,
     /// The values that may fold to constants, which a quantizer gives ranges of their own.
     pub fixed: FxHashSet<Value>,
 }
@@ -97,18 +99,28 @@ impl Scales {
         for op in ir.all_ops().filter(survives) {
             let Some(range) = recorded_range(ir, op) else { continue };
             let (family, grid) = (scales.family_of(ir, ir.result(op, 0)), Grid::spanning(range));
-            let grids = &mut scales.grids[family];
-            if grids.len() == MOST_GRIDS {
-                grids[0] = Grid::Unknown;
-            } else if !grids.contains(&grid) {
-                grids.push(grid);
+            let (grids, ranges) = &mut scales.grids[family];
+            grids.extend((!grids.contains(&grid)).then_some(grid));
+            *ranges += 1;
+            if grids.len() > MOST_GRIDS || grids.len() > 1 && *ranges > MOST_ROUNDINGS {
+                *grids = List::from_elem(Grid::Unknown, 1);
             }
         }
         scales
     }
 
     pub fn grids(&self, value: Value) -> &[Grid] {
-        self.families.get(&value).map_or(&[], |&family| &self.grids[family])
+        self.families.get(&value).map_or(&[], |&family| &self.grids[family].0)
+    }
+
+    /// A list that holds each order in which `value` may be rounded, once for each range of its
+    /// family: it goes back and forth over the grids that many times.
+    pub fn roundings(&self, value: Value) -> Vec<Grid> {
+        let Some(&family) = self.families.get(&value) else { return Vec::new() };
+        let (grids, ranges) = &self.grids[family];
+        let there_and_back = grids.iter().skip(1).chain(grids.iter().rev().skip(1)).cycle();
+        let steps = grids.len().saturating_sub(1) * (*ranges).min(MOST_ROUNDINGS);
+        grids.first().into_iter().chain(there_and_back.take(steps)).copied().collect()
     }
 
     fn family_of(&mut self, ir: &Ir, start: Value) -> usize {
@@ -117,7 +129,7 @@ impl Scales {
         }
         let (family, mut pending) = (self.grids.len(), vec![start]);
         let mut seen = FxHashSet::default();
-        self.grids.push(List::new());
+        self.grids.push(Default::default());
         while let Some(value) = pending.pop() {
             if self.families.insert(value, family).is_none() {
                 let gives = |&op: &Op| !records_range(ir, op) || ir.result(op, 0) == value;

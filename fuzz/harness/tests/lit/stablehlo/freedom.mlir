@@ -9,6 +9,8 @@
 // RUN: sed 's/return %gathered/return %list/' %s > %t && exits 1 passfuzz check %s %t --entry sorted --arg 'dense<[5, 6, 7]>' --arg 'dense<[0, 0, 1]>'
 // RUN: sed 's/return %overwritten/return %before/' %s > %t && exits 3 passfuzz check %s %t --entry overwrite --arg 'dense<2>' --arg 'dense<[1, 2, 1]>'
 // RUN: sed 's/return %overwritten/return %before/' %s > %t && exits 1 passfuzz check %s %t --entry overwrite --arg 'dense<2>' --arg 'dense<[1, 1, 1]>'
+// RUN: sed 's/}) {$/}) {unique_indices = true,/' %s > %t && exits 3 passfuzz check %t %s --entry overwrite --arg 'dense<2>' --arg 'dense<[1, 1, 1]>'
+// RUN: sed 's/return %product/return %x/' %s > %t && exits 3 passfuzz check %s %t --entry rounded_dot --arg 'dense<3.0>'
 
 func.func @sum(%x: tensor<4xf32>) -> tensor<f32> {
   %zero = stablehlo.constant dense<0.0> : tensor<f32>
@@ -49,4 +51,12 @@ func.func @overwrite(%before: tensor<1xi32>, %updates: tensor<3xi32>) -> tensor<
     scatter_dimension_numbers = #stablehlo.scatter<inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>
   } : (tensor<1xi32>, tensor<3xi32>, tensor<3xi32>) -> tensor<1xi32>
   return %overwritten : tensor<1xi32>
+}
+
+func.func @rounded_dot(%x: tensor<1x1xf32>) -> tensor<1x1xf32> {
+  %product = stablehlo.dot_general %x, %x, contracting_dims = [1] x [0], algorithm = <
+    lhs_precision_type = bf16, rhs_precision_type = bf16, accumulation_type = f32, lhs_component_count = 1,
+    rhs_component_count = 1, num_primitive_operations = 1, allow_imprecise_accumulation = false>
+    : (tensor<1x1xf32>, tensor<1x1xf32>) -> tensor<1x1xf32>
+  return %product : tensor<1x1xf32>
 }

@@ -1,3 +1,7 @@
+// RUN: passfuzz run %s --entry equal --arg 'dense<1>'
+// RUN: exits 1 passfuzz run %s --entry equal --arg 'dense<2>'
+// RUN: passfuzz run %s --entry large --fuel 2000
+// RUN: exits 3 passfuzz run %s --entry large --fuel 500
 // RUN: passfuzz run %s --entry base_two | FileCheck %s --check-prefix=TWO
 // RUN: passfuzz run %s --entry total_order | FileCheck %s --check-prefix=ORDER
 // RUN: passfuzz run %s --entry empty_dot | FileCheck %s --check-prefix=DOT
@@ -57,4 +61,16 @@ func.func @base_two() -> (tensor<f32>, tensor<f32>, tensor<i32>) {
   %fused = stablehlo.fma %x, %x, %less : tensor<f32>
   %bits = stablehlo.bitcast_convert %fused : (tensor<f32>) -> tensor<i32>
   return %power, %logarithm, %bits : tensor<f32>, tensor<f32>, tensor<i32>
+}
+
+func.func @equal(%x: tensor<i32>) {
+  %one = stablehlo.constant dense<1> : tensor<i32>
+  stablehlo.custom_call @check.expect_eq(%x, %one) {has_side_effect = true} : (tensor<i32>, tensor<i32>) -> ()
+  return
+}
+
+// Work on many elements costs fuel, so a loop over large tensors ends in time.
+func.func @large() {
+  %0 = stablehlo.iota dim = 0 : tensor<8000xi32>
+  return
 }
