@@ -17,6 +17,9 @@ use crate::{Access, HappensBefore, Semantics, Step, StopKind, Val};
 /// How deep calls and regions may nest in a run, counted together.
 pub const MAX_DEPTH: u32 = 1024;
 
+/// How much room a buffer keeps for the next run, so that one long run leaves no memory behind.
+pub(crate) const KEPT_ITEMS: usize = 1024;
+
 /// What a run does where the program leaves a choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
@@ -71,6 +74,7 @@ impl State {
     pub fn reset(&mut self, mode: Mode, fuel: u64) {
         (self.mode, self.fuel, self.depth) = (mode, fuel, 0);
         self.trace.clear();
+        self.trace.shrink_to(KEPT_ITEMS);
         self.order.clear();
         (self.concurrency, self.noted) = (Concurrency::default(), None);
         self.active_functions.clear();

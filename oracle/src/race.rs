@@ -4,6 +4,7 @@
 //! and records those edges. Two conflicting accesses with no path between their tasks are a race,
 //! whichever of them this run happened to execute first.
 
+use crate::machine::KEPT_ITEMS;
 use passfuzz_engine::ir::List;
 use rustc_hash::FxHashMap;
 
@@ -87,6 +88,8 @@ impl HappensBefore {
         if !self.tasks.is_empty() {
             self.tasks.clear();
             self.histories.clear();
+            self.tasks.shrink_to(KEPT_ITEMS);
+            self.histories.shrink_to(KEPT_ITEMS);
         }
         (self.current, self.searches, self.accesses) = (Task(0), 0, 0);
     }

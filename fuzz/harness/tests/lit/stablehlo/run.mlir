@@ -1,5 +1,7 @@
 // RUN: passfuzz run %s --entry equal --arg 'dense<1>'
 // RUN: exits 1 passfuzz run %s --entry equal --arg 'dense<2>'
+// RUN: passfuzz run %s --entry almost_equal --arg 'dense<1.00001>'
+// RUN: exits 1 passfuzz run %s --entry almost_equal --arg 'dense<1.1>'
 // RUN: passfuzz run %s --entry large --fuel 2000
 // RUN: exits 3 passfuzz run %s --entry large --fuel 500
 // RUN: passfuzz run %s --entry base_two | FileCheck %s --check-prefix=TWO
@@ -66,6 +68,12 @@ func.func @base_two() -> (tensor<f32>, tensor<f32>, tensor<i32>) {
 func.func @equal(%x: tensor<i32>) {
   %one = stablehlo.constant dense<1> : tensor<i32>
   stablehlo.custom_call @check.expect_eq(%x, %one) {has_side_effect = true} : (tensor<i32>, tensor<i32>) -> ()
+  return
+}
+
+func.func @almost_equal(%x: tensor<f32>) {
+  %one = stablehlo.constant dense<1.0> : tensor<f32>
+  stablehlo.custom_call @check.expect_almost_eq(%x, %one) {has_side_effect = true} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
 

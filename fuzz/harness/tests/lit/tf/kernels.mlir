@@ -1,6 +1,7 @@
 // RUN: passfuzz run %s --entry backwards | FileCheck %s --check-prefix=BACKWARDS
 // RUN: passfuzz run %s --entry normalize | FileCheck %s --check-prefix=NORMALIZE
 // RUN: passfuzz run %s --entry filter_gradient | FileCheck %s --check-prefix=FILTER
+// RUN: passfuzz run %s --entry mean | FileCheck %s --check-prefix=MEAN
 // RUN: sed 's/dense<-0.0>/dense<0.0>/' %s > %t && passfuzz check %s %t --entry zero
 
 // x[4:0:-2] and x[0:5:-1].
@@ -33,7 +34,7 @@ func.func @normalize() -> !pixel {
 }
 
 // A window of two, with a stride of two, over a row of five whose last element it never sees.
-// FILTER: dense<{{\[+}}31.0{{[][, ]+}}42.0{{\]+}}>
+// FILTER: dense<{{\[+}}31.0{{[^0-9]+}}42.0{{\]+}}>
 func.func @filter_gradient() -> tensor<1x2x1x1xf32> {
   %x = "tf.Const"() {value = dense<[[[[1.0], [2.0], [3.0], [4.0], [5.0]]]]> : tensor<1x1x5x1xf32>} : () -> tensor<1x1x5x1xf32>
   %filter = "tf.Const"() {value = dense<[1, 2, 1, 1]> : tensor<4xi32>} : () -> tensor<4xi32>
@@ -47,4 +48,13 @@ func.func @filter_gradient() -> tensor<1x2x1x1xf32> {
 func.func @zero() -> tensor<f32> {
   %0 = "tf.Const"() {value = dense<-0.0> : tensor<f32>} : () -> tensor<f32>
   return %0 : tensor<f32>
+}
+
+// The mean of integers is summed in 64 bits, and then truncated.
+// MEAN: dense<110> : tensor<i8>
+func.func @mean() -> tensor<i8> {
+  %x = "tf.Const"() {value = dense<[100, 121]> : tensor<2xi8>} : () -> tensor<2xi8>
+  %axis = "tf.Const"() {value = dense<0> : !i} : () -> !i
+  %0 = "tf.Mean"(%x, %axis) : (tensor<2xi8>, !i) -> tensor<i8>
+  return %0 : tensor<i8>
 }
