@@ -151,10 +151,12 @@ fn the_canonical_form_ignores_the_sign_of_zero() {
 }
 
 #[test]
-fn the_bound_of_a_negative_result_mirrors_that_of_a_positive_one() {
-    let [above, below] = [0.5, -0.5].map(|x| FloatSet::only(x).widened(FloatKind::F32, 8));
-    assert_eq!((below.low, below.high), (-above.high, -above.low));
-    assert!(above.low < 0.5 && 0.5 < above.high);
+fn a_bound_is_as_tight_towards_zero_as_away_from_it() {
+    for x in [0.75, -0.75] {
+        let set = FloatSet::only(x).widened(FloatKind::F32, 8);
+        let reach = 8.0 * f64::from(f32::EPSILON) / 2.0;
+        assert_eq!((set.low, set.high), (x - reach, x + reach));
+    }
 }
 
 #[test]
