@@ -108,7 +108,9 @@ def viable(mutants: list[Mutant]) -> list[Mutant]:
     command = ["cargo", "check", "--quiet", "--package=passfuzz-oracle", "--message-format=json"]
     lines = subprocess.run(command, capture_output=True, check=False).stdout.splitlines()
     messages = (json.loads(line).get("message", {}) for line in lines)
-    spans = [each["spans"][0] for each in messages if each.get("level") == "error" and each["spans"]]
+    spans = [
+        each["spans"][0] for each in messages if each.get("level") == "error" and each["spans"]
+    ]
     blamed = {
         min(
             (abs(offsets[each.number] + len(each.text) // 2 - span["byte_start"]), each.number)
