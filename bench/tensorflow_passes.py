@@ -18,7 +18,7 @@ from pathlib import Path
 import tensorflow as tf
 from shapes import Shape, chain, many_uses, program, wide
 from timing import OUR_OPT, succeeded, time_row
-from units import PAIRS, ISLANDS, SWITCHES, TRANSPOSES, Unit
+from units import ISLANDS, PAIRS, SWITCHES, TRANSPOSES, Unit
 
 COARSEN = "func.func(tf-executor-island-coarsening)"
 MOVE = "func.func(tf-move-transposes{{direction={}}})"

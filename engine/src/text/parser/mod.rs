@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 pub use names::{Argument, Name};
 pub(super) use pieces::TakePiece;
 
-use crate::ir::{Context, Ir, List, Op, Type};
+use crate::ir::{Context, Ir, Op, Type};
 use crate::{Diagnostic, Registry, Violation};
 
 /// How deep regions, types, attributes and affine expressions may nest, all counted together.
@@ -60,7 +60,7 @@ pub struct Parser<'a> {
     /// Tensor types by their text, as programs repeat a few of them on every line.
     plain_tensors: FxHashMap<&'a [u8], Type>,
     /// The signatures of ops by their depth and text, for those that end their line.
-    signatures: FxHashMap<(usize, &'a [u8]), (List<Type>, List<Type>)>,
+    signatures: FxHashMap<(usize, &'a [u8]), types::Signature>,
     /// Where top-level functions go, if not into `ir`.
     pieces: Option<pieces::Pieces<'a>>,
     /// Whether one of those was in no `module`.

@@ -8,6 +8,9 @@ use crate::num::{FloatKind, Int, ScalarType, Signedness};
 /// Builtin types that are carried along as text, besides wide integers and other float formats.
 const OPAQUE_TYPES: [&str; 6] = ["none", "memref", "complex", "tf32", "f80", "f128"];
 
+/// The types of the inputs and of the results.
+pub(super) type Signature = (List<Type>, List<Type>);
+
 /// The width and signedness that a word such as `si8` names.
 fn integer_type(word: &str) -> Option<(u32, Signedness)> {
     let (sign, digits) = match word.as_bytes() {
@@ -197,7 +200,7 @@ impl Parser<'_> {
     }
 
     /// As [`Self::function_type`]. Most lines of a program end in one of a few signatures.
-    pub(super) fn remembered_signature(&mut self) -> ParseResult<(List<Type>, List<Type>)> {
+    pub(super) fn remembered_signature(&mut self) -> ParseResult<Signature> {
         let (start, rest) = (self.position, self.rest().as_bytes());
         let length = memchr::memchr(b'\n', &rest[..rest.len().min(256)]).unwrap_or(0);
         let key = (self.depth, &rest[..length]);
