@@ -12,6 +12,7 @@ Known faults of MLIR's lowering are avoided, each where the code below says so.
 """
 
 import os
+import platform
 import re
 import shlex
 import sys
@@ -26,6 +27,8 @@ LIBRARIES = Path(os.environ.get("MLIR_LIBRARIES", "/usr/lib/llvm-22/lib"))
 RUNNER = [
     os.environ.get("MLIR_RUNNER", "mlir-runner-22"),
     "--entry-point-result=void",
+    # These x86 instructions flush a subnormal bf16 that is only passed along.
+    *(["--mattr=-avx512bf16,-avxneconvert"] if platform.machine() == "x86_64" else []),
     f"--shared-libs={LIBRARIES / 'libmlir_c_runner_utils.so'}",
     f"--shared-libs={LIBRARIES / 'libmlir_float16_utils.so'}",
 ]

@@ -34,9 +34,10 @@ def evaluate(text: str, arguments: list[str]) -> list[str] | str:
 
 
 def inputs_of(text: str) -> list[list[str]]:
+    """Those of `@main`, the only function that the reference interpreter starts from."""
     prefix = "// input:"
     lines = [line.removeprefix(prefix) for line in text.splitlines() if line.startswith(prefix)]
-    return [shlex.split(line)[1::2] for line in lines] or [[]]
+    return [shlex.split(line)[1::2] for line in lines if "--entry" not in line] or [[]]
 
 
 class Reference:
