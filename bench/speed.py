@@ -7,6 +7,7 @@ user and system, unless a row says otherwise, and each is the best of its runs.
 """
 
 import argparse
+import filecmp
 import json
 import os
 import sys
@@ -102,9 +103,9 @@ def tool(seed: int, scale: float) -> None:
 def threads(seed: int, scale: float) -> None:
     file = workload(int(10_000 * scale), 100, seed)
     one = succeeded([*OUR_OPT, *PASSES, file], repeats=2)
-    text = one.output.read_text()
+    alone = one.output.rename("alone")
     every = succeeded([PASSFUZZ, "opt", *PASSES, file], repeats=2)
-    if every.output.read_text() != text:
+    if not filecmp.cmp(every.output, alone, shallow=False):
         sys.exit("threads change the output")
     work = "`opt` on all cores, against one; wall time"
     row(work, f"{every.wall:.2f} s", f"{one.wall:.2f} s", one.wall / every.wall)
@@ -134,7 +135,8 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        for name in arguments.groups:
+        # A child's peak memory starts at that of this process, so `opt` must come first.
+        for name in sorted(arguments.groups, key=list(groups).index):
             groups[name](arguments.seed, arguments.scale)
 
 

@@ -15,7 +15,7 @@ use std::cell::RefCell;
 use arbitrary::Unstructured;
 use passfuzz_engine::ir::{Context, Ir};
 use passfuzz_engine::text::{self, PrintOptions};
-use passfuzz_generate::{Choices, Editor, Program, Workspace};
+use passfuzz_generate::{Choices, Editor, Program, Settings, Workspace};
 
 use crate::campaign::Plan;
 use crate::error::bail;
@@ -25,8 +25,11 @@ use crate::{Campaign, CheckOptions, Checker, Finding, Result, Source, Subject, T
 /// The line of an `ir` input that names its passes.
 const PIPELINE_LINE: &str = "// pipeline: ";
 
-/// The typical size of a program. A short input gives a smaller one.
+/// The typical size of a program, which follows the length of its input between these limits. Under
+/// libFuzzer's instrumentation a small one is checked many times sooner.
+const FEWEST_OPS: usize = 10;
 const OPS: usize = 60;
+const BYTES_PER_OP: usize = 4;
 
 /// libFuzzer lengthens inputs only once short ones find nothing new, and the first eight bytes, which
 /// hold no statement, do so for minutes. So shorter inputs than this are filled up.
@@ -86,9 +89,11 @@ impl<'a> Target<'a> {
         let mut filled = vec![0; bytes.len().max(FEWEST_BYTES)];
         choices.fill(&mut filled[..FEWEST_BYTES]);
         filled[..bytes.len()].copy_from_slice(bytes);
+        let ops = (bytes.len() / BYTES_PER_OP).clamp(FEWEST_OPS, OPS);
+        let settings = Settings { ops, ..self.plan.settings(profile) };
         let mut bytes = Unstructured::new(&filled[size_of_val(&seed)..]);
         Ok((
-            self.workspace.generate(self.plan.settings(profile), Context::default(), &mut bytes),
+            self.workspace.generate(settings, Context::default(), &mut bytes),
             Subject::Passes(pipeline),
         ))
     }
