@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 PASSFUZZ = os.environ["PASSFUZZ"]
@@ -22,7 +22,7 @@ class Run:
 
 
 def run(command: list[str], repeats: int = 1) -> Run:
-    """The run with the least CPU time. Its output goes to a file in the working directory."""
+    """The least times of the runs. The output goes to a file in the working directory."""
     runs, output = [], Path("output")
     for _ in range(repeats):
         with output.open("w") as stdout:
@@ -36,7 +36,7 @@ def run(command: list[str], repeats: int = 1) -> Run:
         child.returncode = os.waitstatus_to_exitcode(status)
         cpu = usage.ru_utime + usage.ru_stime
         runs.append(Run(child.returncode, wall, cpu, children, usage.ru_maxrss / 1024, output))
-    return min(runs, key=lambda each: each.cpu)
+    return replace(min(runs, key=lambda each: each.cpu), wall=min(each.wall for each in runs))
 
 
 def succeeded(command: list[str], repeats: int = 1) -> Run:
